@@ -1,0 +1,1 @@
+"""The TAC KBP event nugget and coreference scores."""
