@@ -1,0 +1,1 @@
+"""The `event-nugget` command line."""

@@ -1,0 +1,1 @@
+"""Readers and writers: one module a format, all through `records.Document`."""

@@ -1,0 +1,106 @@
+"""What all readers share: their settings, and finding and opening files."""
+
+import errno
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from ..errors import InputError
+from .report import Report
+
+File = Path | zipfile.Path
+
+MAX_ARCHIVE_MEMBER_BYTES = 500_000_000
+NOT_UTF8 = "this is not UTF-8 text. Save the file as UTF-8."
+
+
+@dataclass
+class Reading:
+    """The settings of one read, and what it has found so far."""
+
+    source: Path | None = None  # the folder of texts for stand-off formats
+    mask_quotes: bool = False
+    token_tables: Path | None = None
+    needs_text: bool = True  # scoring does without
+    report: Report = field(default_factory=Report)
+    opened: set[Path] = field(default_factory=set)  # so that no output replaces one of them
+
+    def find_files(self, path: Path, *suffixes: str) -> list[File]:
+        """The file itself, or the files with one of the suffixes in a folder or zip archive, in order of name."""
+        if not path.exists():
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+        if not path.is_dir() and path.suffix.lower() != ".zip":
+            self.opened.add(path)
+            return [path]
+        on_disk = sorted(_walk(path)) if path.is_dir() else [path]
+        loose = [file for file in on_disk if file.name.lower().endswith(suffixes)]
+        archives = [] if loose else [file for file in on_disk if file.suffix.lower() == ".zip"]
+        self.opened.update(loose, archives)
+        files: list[File] = [*loose, *(member for archive in archives for member in _members(archive, suffixes))]
+        if not files:
+            raise InputError(path, f"it holds no {' or '.join(suffixes)} files.")
+        return files
+
+
+def read_bytes(file: File) -> bytes:
+    if isinstance(file, Path):
+        return file.read_bytes()
+    if file.root.getinfo(file.at).file_size > MAX_ARCHIVE_MEMBER_BYTES:
+        raise InputError(file, f"it unpacks to more than {MAX_ARCHIVE_MEMBER_BYTES:,} bytes. Unpack the archive first.")
+    try:
+        return file.read_bytes()
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise InputError(file, f"it cannot be unpacked: {error}") from None
+
+
+def read_text(file: File) -> str:
+    """The file's characters, less a byte-order mark. Line ends stay as they are, because offsets count them."""
+    try:
+        return read_bytes(file).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{file}, line {line}", NOT_UTF8) from None
+
+
+def read_lines(file: File) -> Iterator[tuple[str, str]]:
+    """Stream the place and content of each line that is not blank.
+
+    Bytes that are not UTF-8 come through as surrogates, so that `require_utf8` can refuse that line alone.
+    """
+    with file.open("r", encoding="utf-8-sig", errors="surrogateescape") as lines:
+        for number, line in enumerate(lines, 1):
+            if not line.isspace():
+                yield f"{file}, line {number}", line.rstrip("\n")
+
+
+def require_utf8(text: str, place: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError(place, NOT_UTF8) from None
+    return text
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = [name for name in folders if not _is_hidden(name)]
+        yield from (Path(parent, name) for name in names if not _is_hidden(name))
+
+
+def _members(archive: Path, suffixes: tuple[str, ...]) -> list[zipfile.Path]:
+    try:
+        root = zipfile.Path(archive)
+    except zipfile.BadZipFile:
+        raise InputError(archive, "this is not a zip archive, or it is cut short.") from None
+    names = [name for name in root.root.namelist() if not any(map(_is_hidden, PurePosixPath(name).parts))]
+    return [zipfile.Path(root.root, name) for name in sorted(names) if name.lower().endswith(suffixes)]
