@@ -25,9 +25,13 @@ class NuggetModel(Model[Any, Any]):
         """The token attributes that upstream components must have set, such as "DEP"."""
         raise NotImplementedError
 
-    def prepare(self, docs: Sequence[Doc], labels: Sequence[str], realis_values: Sequence[str]) -> None:
+    def prepare(self, docs: Sequence[Doc], gold: Sequence[Doc], labels: Sequence[str], realis: Sequence[str]) -> None:
         """Build vocabularies from the training documents and draw the first weights."""
         raise NotImplementedError
+
+    def start_from(self, other: "NuggetModel") -> bool:
+        """Take over what fits of a trained model's weights, and say whether anything did."""
+        return False
 
     def learn(self, docs: Sequence[Doc], gold: Sequence[Doc]) -> float:
         """Add the gradients for one batch and return its loss. `gold` holds the annotated copies of `docs`."""
