@@ -1,0 +1,54 @@
+"""Read the committed labels of the English model."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import srsly
+
+from spacy_event_nugget.records import Document, Nugget
+
+from .sheets import LABELS, REALIS, checksum
+
+ASSETS = Path("assets/english")
+INLINE_TRIGGER = re.compile(r"\[([^\[\]|]+)\|([^\[\]]+)\]")
+INLINE_LABEL = re.compile(r"([A-Za-z-]+)(?:/([GO]))?(?:=(\S+))?")
+
+
+def read_labelled(name: str, texts: dict[str, str]) -> list[Document]:
+    """The passages under `labels/NAME`."""
+    paths = sorted((ASSETS / "labels" / name).glob("*.jsonl"))
+    return [document for path in paths for document in join_texts(srsly.read_jsonl(path), texts)]
+
+
+def join_texts(rows: Iterable[Any], texts: dict[str, str]) -> Iterator[Document]:
+    """Put stand-off rows back on their text. A row's nuggets are [start, end, type, realis, hopper, score?]."""
+    for row in rows:
+        text = texts[row["source"]][row["start"] : row["end"]]
+        if checksum(text) != row["sha256"]:
+            raise ValueError(f"The text of {row['source']} is not the one that was labelled.")
+        nuggets = [
+            Nugget(start, end, label, realis, None if hopper is None else f"h{hopper}", *score)
+            for start, end, label, realis, hopper, *score in row["nuggets"]
+        ]
+        yield Document(row["source"], text, nuggets, {"whole": len(text) == len(texts[row["source"]])})
+
+
+def read_written() -> list[Document]:
+    """Passages that a model wrote for training."""
+    return [document for path in sorted((ASSETS / "written").glob("*.txt")) for document in read_inline(path)]
+
+
+def read_inline(path: Path) -> Iterator[Document]:
+    """One passage a line, with nuggets marked as in `They will [meet|Meet/O=talks].`"""
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        text, *marked = INLINE_TRIGGER.split(line)
+        nuggets = []
+        for trigger, labels, rest in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
+            for subtype, realis, name in INLINE_LABEL.findall(labels.replace(",", " ")):
+                hopper = f"{name}-{subtype}" if name else None
+                nuggets.append(Nugget(len(text), len(text + trigger), LABELS[subtype], REALIS[realis or None], hopper))
+            text += trigger + rest
+        if text:
+            yield Document(f"{path.stem}/{number}", text, nuggets)
