@@ -8,7 +8,7 @@ from .json_values import optional, parse_json, required
 from .labels import join_type, read_realis
 from .reading import File, Reading, read_text
 from .report import Report
-from .triggers import Mention, check_triggers
+from .triggers import Mention, check_triggers, in_text_order
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
@@ -30,8 +30,7 @@ def _read_article(file: File, report: Report) -> Document:
         corefer = len(events) == 1 or optional(hopper, "relation", str, place) == "Same"
         for index, event in enumerate(events, 1):
             mentions.append(_read_event(event, f"h{number}" if corefer else f"h{number}.{index}", place, report))
-    nuggets = sorted(check_triggers(text, mentions, report), key=lambda nugget: (nugget.start, nugget.end))
-    return Document(Path(file.name).stem, text, nuggets)
+    return Document(Path(file.name).stem, text, in_text_order(check_triggers(text, mentions, report)))
 
 
 def _read_event(event: object, hopper: str, place: str, report: Report) -> Mention:

@@ -4,7 +4,7 @@ import errno
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -24,25 +24,49 @@ class Reading:
     source: Path | None = None  # the folder of texts for stand-off formats
     mask_quotes: bool = False
     token_tables: Path | None = None
-    needs_text: bool = True  # scoring does without
+    # For scoring, which needs no text: TBF token ids get these numbers, shared by gold and system, as offsets.
+    token_numbers: dict[str, int] | None = None
+    needs_text: bool = True
+    on_bad_document: Callable[[InputError], None] | None = None  # if set, JSONL and text go on after one
     report: Report = field(default_factory=Report)
     opened: set[Path] = field(default_factory=set)  # so that no output replaces one of them
 
     def find_files(self, path: Path, *suffixes: str) -> list[File]:
         """The file itself, or the files with one of the suffixes in a folder or zip archive, in order of name."""
-        if not path.exists():
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
-        if not path.is_dir() and path.suffix.lower() != ".zip":
-            self.opened.add(path)
-            return [path]
-        on_disk = sorted(_walk(path)) if path.is_dir() else [path]
-        loose = [file for file in on_disk if file.name.lower().endswith(suffixes)]
-        archives = [] if loose else [file for file in on_disk if file.suffix.lower() == ".zip"]
-        self.opened.update(loose, archives)
-        files: list[File] = [*loose, *(member for archive in archives for member in _members(archive, suffixes))]
-        if not files:
+        if not (files := list_files(path, *suffixes)):
             raise InputError(path, f"it holds no {' or '.join(suffixes)} files.")
+        self.opened.update(map(on_disk, files))
         return files
+
+    def fail(self, error: InputError) -> None:
+        """Report a bad document that the rest of the input does not depend on."""
+        if self.on_bad_document is None:
+            raise error
+        self.on_bad_document(error)
+
+
+def is_collection(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip"
+
+
+def list_files(path: Path, *suffixes: str) -> list[File]:
+    """Hidden files are skipped. A folder's zip archives are searched if it has no such files of its own."""
+    if not path.exists():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+    if not is_collection(path):
+        return [path]
+    files = sorted(_walk(path)) if path.is_dir() else [path]
+    loose: list[File] = [file for file in files if file.name.lower().endswith(suffixes)]
+    return loose or [member for file in files if file.suffix.lower() == ".zip" for member in _members(file, suffixes)]
+
+
+def on_disk(file: File) -> Path:
+    return file if isinstance(file, Path) else Path(str(file.root.filename))
+
+
+def without_suffix(name: str, suffixes: tuple[str, ...]) -> str:
+    """The name less the longest of the suffixes that it has."""
+    return name[: len(name) - max((len(suffix) for suffix in suffixes if name.lower().endswith(suffix)), default=0)]
 
 
 def read_bytes(file: File) -> bytes:
@@ -65,7 +89,7 @@ def read_text(file: File) -> str:
         raise InputError(f"{file}, line {line}", NOT_UTF8) from None
 
 
-def read_lines(file: File) -> Iterator[tuple[str, str]]:
+def read_lines(file: File) -> Generator[tuple[str, str], None, None]:
     """Stream the place and content of each line that is not blank.
 
     Bytes that are not UTF-8 come through as surrogates, so that `require_utf8` can refuse that line alone.

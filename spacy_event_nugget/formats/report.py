@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Report:
     repaired: Findings = field(default_factory=Findings)
     dropped: Findings = field(default_factory=Findings)
     notes: Findings = field(default_factory=Findings)  # anything else that was left out or assumed
+    written: dict[Path, int] = field(default_factory=dict)  # documents in each output
 
     def details(self) -> list[str]:
         return [*self.repaired.lines("repaired"), *self.dropped.lines("dropped"), *self.notes.lines("note")]
@@ -40,4 +42,5 @@ class Report:
             f"Documents: {self.documents:,}. Nuggets: {self.nuggets:,} read, {self.repaired.total:,} repaired, "
             f"{self.dropped.total:,} dropped, {self.nuggets - self.dropped.total:,} kept."
         )
-        return "\n".join([summary, *self.details()])
+        outputs = [f"Wrote {path} (documents: {count:,})." for path, count in self.written.items()]
+        return "\n".join([summary, *self.details(), *outputs])

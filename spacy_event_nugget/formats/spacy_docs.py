@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
+from spacy.util import get_lang_class
 from spacy.vocab import Vocab
 
 from ..errors import InputError, shown
@@ -36,11 +36,18 @@ def from_doc(doc: Doc) -> Document:
     return Document(None if name is None else str(name), doc.text, read_nuggets(doc), extra)
 
 
+def language_class(lang: str) -> type[Language]:
+    try:
+        return get_lang_class(lang)
+    except ImportError:
+        raise InputError("--lang", f"spaCy has no language {shown(lang)}. Give a code such as en or zh.") from None
+
+
 def blank_pipeline(lang: str) -> Language:
     try:
-        return spacy.blank(lang)
+        return language_class(lang).from_config()
     except ImportError as error:
-        raise InputError(f"--lang {lang}", f"spaCy cannot load this language. {error}") from None
+        raise InputError("--lang", f"the tokenizer for {shown(lang)} needs another package. {error}") from None
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:

@@ -37,6 +37,10 @@ def with_spans(nugget: Nugget, spans: Sequence[tuple[int, int]]) -> Nugget:
     return nugget._replace(start=joined[0][0], end=joined[-1][1], pieces=tuple(joined) if len(joined) > 1 else ())
 
 
+def in_text_order(nuggets: Sequence[Nugget]) -> list[Nugget]:
+    return sorted(nuggets, key=lambda nugget: (nugget.start, nugget.end))
+
+
 def trigger_text(text: str, nugget: Nugget) -> str:
     """The trigger's words on one line."""
     return " ".join(word for start, end in spans_of(nugget) for word in text[start:end].split())
@@ -66,7 +70,7 @@ def check_triggers(text: str, mentions: Sequence[Mention], report: Report) -> li
             report.dropped.add(f"trigger not within {MAX_SHIFT} characters of its offsets", place)
         else:
             moved = _moved(mention.nugget, shift)
-            nuggets.append(_trimmed(text, moved))
+            nuggets.append(trimmed(text, moved))
             if shift:
                 report.repaired.add("offsets moved to the trigger's text", place)
             elif nuggets[-1] != moved:
@@ -96,7 +100,7 @@ def _moved(nugget: Nugget, shift: int) -> Nugget:
     return with_spans(nugget, [(start + shift, end + shift) for start, end in spans_of(nugget)]) if shift else nugget
 
 
-def _trimmed(text: str, nugget: Nugget) -> Nugget:
+def trimmed(text: str, nugget: Nugget) -> Nugget:
     """A span of tokens cannot start or end on the space between two words."""
     pieces = [(start, text[start:end]) for start, end in spans_of(nugget)]
     spans = [(start + len(s) - len(s.lstrip()), start + len(s.rstrip())) for start, s in pieces if s.strip()]
