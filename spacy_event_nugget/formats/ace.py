@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from ..records import Document, Nugget
 from .labels import join_type
-from .reading import Reading, without_suffix
+from .reading import Reading, folder_name, without_suffix
 from .safe_xml import attribute, child, offset_attribute, parse_xml, place_of
 from .standoff import SourceFolder, checked_document, without_markup
 from .triggers import Mention, in_text_order
@@ -21,7 +21,7 @@ _TAG = re.compile(r"<[^<>]*>")
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     found = reading.find_files(path, *SUFFIXES)
     # The release keeps each pass of annotation in a folder of its own, and this one is the last.
-    files = [file for file in found if file.parent.name == "timex2norm"] or found
+    files = [file for file in found if folder_name(file) == "timex2norm"] or found
     reading.report.notes.add("file outside the timex2norm folders left out", path, len(found) - len(files))
     texts = SourceFolder(path, reading)
     for file in files:

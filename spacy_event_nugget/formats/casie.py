@@ -6,7 +6,7 @@ from pathlib import Path
 from ..records import Document, Nugget
 from .json_values import optional, parse_json, required
 from .labels import join_type, read_realis
-from .reading import File, Reading, read_text
+from .reading import File, Reading, folder_name, read_text
 from .report import Report
 from .triggers import Mention, check_triggers, in_text_order
 
@@ -14,7 +14,7 @@ from .triggers import Mention, check_triggers, in_text_order
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     files = reading.find_files(path, ".json")
     # A copy of the whole repository has other JSON files too.
-    for file in [file for file in files if file.parent.name == "annotation"] or files:
+    for file in [file for file in files if folder_name(file) == "annotation"] or files:
         yield _read_article(file, reading.report)
 
 

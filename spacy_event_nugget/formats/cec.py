@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ..records import Document, Nugget
-from .reading import Reading
+from .reading import Reading, folder_name
 from .safe_xml import attribute, child, parse_xml, place_of
 from .triggers import Mention, check_triggers
 
@@ -18,7 +18,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
         root = parse_xml(file)
         text, mentions = _flatten(child(root, "Content"))
         # Titles tell of events but are not annotated, so they stay out of the text.
-        extra = {"title": _without_indentation(root.findtext("Title")), "topic": file.parent.name}
+        extra = {"title": _without_indentation(root.findtext("Title")), "topic": folder_name(file)}
         yield Document(Path(file.name).stem, text, check_triggers(text, mentions, reading.report), extra)
 
 

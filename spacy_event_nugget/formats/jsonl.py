@@ -23,6 +23,8 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     for file in reading.find_files(path, *SUFFIXES):
         for place, line in read_lines(file):
             try:
+                if line.lstrip().startswith("[") or line.strip() == "{":
+                    raise InputError(place, "this looks like JSON, and JSONL has one whole document on each line.")
                 document = from_record(parse_json(line, place), place, reading.report)
             except InputError as error:
                 reading.fail(error)

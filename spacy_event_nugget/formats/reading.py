@@ -5,6 +5,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -69,15 +70,13 @@ def without_suffix(name: str, suffixes: tuple[str, ...]) -> str:
     return name[: len(name) - max((len(suffix) for suffix in suffixes if name.lower().endswith(suffix)), default=0)]
 
 
+def folder_name(file: File) -> str:
+    return Path(str(file)).parent.name
+
+
 def read_bytes(file: File) -> bytes:
-    if isinstance(file, Path):
+    with _unpacking(file):
         return file.read_bytes()
-    if file.root.getinfo(file.at).file_size > MAX_ARCHIVE_MEMBER_BYTES:
-        raise InputError(file, f"it unpacks to more than {MAX_ARCHIVE_MEMBER_BYTES:,} bytes. Unpack the archive first.")
-    try:
-        return file.read_bytes()
-    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise InputError(file, f"it cannot be unpacked: {error}") from None
 
 
 def read_text(file: File) -> str:
@@ -94,7 +93,7 @@ def read_lines(file: File) -> Generator[tuple[str, str], None, None]:
 
     Bytes that are not UTF-8 come through as surrogates, so that `require_utf8` can refuse that line alone.
     """
-    with file.open("r", encoding="utf-8-sig", errors="surrogateescape") as lines:
+    with _unpacking(file), file.open("r", encoding="utf-8-sig", errors="surrogateescape") as lines:
         for number, line in enumerate(lines, 1):
             if not line.isspace():
                 yield f"{file}, line {number}", line.rstrip("\n")
@@ -106,6 +105,16 @@ def require_utf8(text: str, place: str) -> str:
     except UnicodeEncodeError:
         raise InputError(place, NOT_UTF8) from None
     return text
+
+
+@contextmanager
+def _unpacking(file: File) -> Iterator[None]:
+    if isinstance(file, zipfile.Path) and file.root.getinfo(file.at).file_size > MAX_ARCHIVE_MEMBER_BYTES:
+        raise InputError(file, f"it unpacks to more than {MAX_ARCHIVE_MEMBER_BYTES:,} bytes. Unpack the archive first.")
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise InputError(file, f"it cannot be unpacked: {error}") from None
 
 
 def _is_hidden(name: str) -> bool:

@@ -9,7 +9,7 @@ from ..records import Nugget
 # Keeps a text with no punctuation from being repeated in full for each of its nuggets.
 MAX_CONTEXT = 500
 
-_END = re.compile(r"""(?<!\S)(?P<word>\S*[.!?])["'”’)\]]{0,3}\s+|[。！？][”’」』）]*|\n[^\S\n]*\n""")
+_END = re.compile(r"""(?<!\S)(?P<word>[^\s。！？]*[.!?])["'”’)\]]{0,3}\s+|[。！？][”’」』）]*|\n[^\S\n]*\n""")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .matching import COMBINATIONS, DocumentPair, align, find_overlaps, normalise
+from .matching import COMBINATIONS, NOT_ANNOTATED, DocumentPair, align, find_overlaps, normalise
 
 
 class PRF(NamedTuple):
@@ -51,7 +51,12 @@ def score_nuggets(documents: Iterable[DocumentPair], *, official: bool = False) 
         mappings["exact"] = [match for match in mappings["mention_type"] if match.overlap == 1]
         for name, matches in mappings.items():
             counts[name].append(Counts(sum(match.overlap for match in matches), len(gold), len(system)))
-        type_gold.update(spellings.setdefault(normalise(n.type), n.type) for n in gold)
+        # A gold nugget with no type counts under the type that matched it, or that type's recall could pass 1.
+        gold_types = [nugget.type for nugget in gold]
+        for match in mappings["mention_type"]:
+            if normalise(gold_types[match.gold]) == NOT_ANNOTATED:
+                gold_types[match.gold] = system[match.system].type
+        type_gold.update(spellings.setdefault(normalise(label), label) for label in gold_types)
         type_system.update(spellings.setdefault(normalise(n.type), n.type) for n in system)
         for match in mappings["mention_type"]:
             label = spellings[normalise(system[match.system].type)]
