@@ -1,7 +1,9 @@
 """One way to fail for every command: a message, no traceback and a non-zero exit status."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
+from io import TextIOWrapper
 from typing import Any
 
 import typer
@@ -12,6 +14,8 @@ from ..errors import InputError
 def reporting_errors(command: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(command)
     def reporting(*args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a Chinese label must not crash a Latin terminal
         try:
             return command(*args, **kwargs)
         except BrokenPipeError:

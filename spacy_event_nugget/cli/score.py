@@ -56,7 +56,7 @@ def score(
         source=source,
         token_ids=token_ids,
     )
-    typer.echo(json.dumps(result.scores, indent=2, ensure_ascii=False) if as_json else _tables(result.scores))
+    typer.echo(json.dumps(result.scores, indent=2) if as_json else _tables(result.scores))
     for line in result.report.details():
         typer.echo(line.strip(), err=True)
 

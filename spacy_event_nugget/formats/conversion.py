@@ -1,9 +1,11 @@
 """Move annotations from one format to another."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 from ..errors import InputError
+from ..records import Document
 from .output import Writing, atomic_output
 from .reading import Reading
 from .registry import WRITERS, output_format, read_documents, write_documents
@@ -37,7 +39,7 @@ def convert(
         opened={Path(input)},
     )
     writing = Writing(lang, reading.report)
-    documents = read_documents(input, from_format, reading)
+    documents = _at_least_one(read_documents(input, from_format, reading), input)
     if dev_fraction is None:
         write_documents(documents, output, to_format, writing, inputs=reading.opened)
         reading.report.written[Path(output)] = reading.report.documents
@@ -51,6 +53,14 @@ def convert(
             WRITERS[format](part, partial, writing)
             reading.report.written[path] = len(part)
     return reading.report
+
+
+def _at_least_one(documents: Iterator[Document], input: Path | str) -> Iterator[Document]:
+    """An empty file, as a failed export leaves, must not replace a good output."""
+    if (first := next(documents, None)) is None:
+        raise InputError(input, "it has no documents.")
+    yield first
+    yield from documents
 
 
 def _split_outputs(output: Path, format: str | None) -> tuple[str, list[Path]]:

@@ -13,7 +13,7 @@ from .labels import read_realis
 from .output import Writing
 from .reading import Reading, read_lines
 from .report import Report
-from .triggers import Mention, check_triggers, with_spans
+from .triggers import Mention, check_triggers, cuts_a_word, with_spans
 
 SUFFIXES = (".jsonl", ".ndjson")
 _NUGGET_KEYS = {*Nugget._fields, "text"}
@@ -84,6 +84,9 @@ def _read_nugget(entry: Any, text: str, place: str, report: Report) -> Mention:
         nugget = with_spans(nugget, pieces)
         if (nugget.start, nugget.end) != (start, end) or any(first >= last for first, last in pieces):
             raise InputError(place, f'"pieces" must be spans that run from {start} to {end}, not {shown(pieces)}.')
+    if not trigger and cuts_a_word(text, nugget):
+        reason = "trigger that cuts a word (offsets must count characters, not bytes, with the end exclusive)"
+        report.notes.add(reason, f"{place}, {shown(text[start:end])}")
     if unknown := sorted(entry.keys() - _NUGGET_KEYS):
         report.notes.add("nugget's other keys left out", f"{place}, {shown(unknown)}")
     return Mention(nugget, trigger or None, place)

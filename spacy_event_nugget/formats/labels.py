@@ -20,7 +20,7 @@ def read_realis(value: str | None) -> str | None:
 
 
 def join_type(coarse: str, subtype: str | None) -> str:
-    label = f"{coarse}.{subtype}" if subtype else coarse
+    label = f"{coarse.strip()}.{subtype.strip()}" if subtype else coarse.strip()
     return _RICH_ERE_TYPES.get(normalise(label), label)
 
 

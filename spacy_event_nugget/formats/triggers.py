@@ -56,26 +56,31 @@ def matches(text: str, mention: Mention) -> bool:
 
 def check_triggers(text: str, mentions: Sequence[Mention], report: Report) -> list[Nugget]:
     """The nuggets that are on their triggers or can be moved there. Repairs and drops go into the report."""
-    shifts = [[0] if matches(text, mention) else _shifts_that_match(text, mention) for mention in mentions]
-    votes = Counter(shift for candidates in shifts for shift in candidates)
+    places = [{0: m.nugget} if matches(text, m) else _matches_by_shift(text, m) for m in mentions]
+    votes = Counter(shift for candidates in places for shift in candidates)
     report.nuggets += len(mentions)
     nuggets = []
-    for mention, candidates in zip(mentions, shifts, strict=True):
-        place = f"{mention.place}, {shown(mention.trigger)}" if mention.trigger else mention.place
-        # Offsets go wrong together, so a shift that suits other triggers too beats a smaller one.
-        shift = min(candidates, key=lambda shift: (-votes[shift], abs(shift)), default=None)
-        if not text[mention.nugget.start : mention.nugget.end].strip() and not (mention.trigger or "").strip():
+    for (nugget, trigger, place), candidates in zip(mentions, places, strict=True):
+        place = f"{place}, {shown(trigger)}" if trigger else place
+        if not text[nugget.start : nugget.end].strip() and not (trigger or "").strip():
             report.dropped.add("empty trigger", place)
-        elif shift is None:
+        elif not candidates:
             report.dropped.add(f"trigger not within {MAX_SHIFT} characters of its offsets", place)
         else:
-            moved = _moved(mention.nugget, shift)
-            nuggets.append(trimmed(text, moved))
-            if shift:
+            # Offsets go wrong together, so a shift that suits other triggers too beats a smaller one.
+            found = candidates[min(candidates, key=lambda shift: (-votes[shift], abs(shift)))]
+            nuggets.append(trimmed(text, found))
+            if found != nugget:
                 report.repaired.add("offsets moved to the trigger's text", place)
-            elif nuggets[-1] != moved:
+            elif nuggets[-1] != nugget:
                 report.repaired.add("white space cut from the trigger's ends", place)
     return nuggets
+
+
+def cuts_a_word(text: str, nugget: Nugget) -> bool:
+    """Judged by cased letters, since scripts without case often have no spaces between words either."""
+    edges = (text[offset - 1 : offset + 1] for offset in (nugget.start, nugget.end) if 0 < offset < len(text))
+    return any(all(letter.islower() or letter.isupper() for letter in edge) for edge in edges)
 
 
 def _comparable(trigger: str) -> str:
@@ -83,21 +88,22 @@ def _comparable(trigger: str) -> str:
     return "".join(html.unescape(html.unescape(trigger)).split()).casefold()
 
 
-def _shifts_that_match(text: str, mention: Mention) -> list[int]:
-    words = (mention.trigger or "").split()
+def _matches_by_shift(text: str, mention: Mention) -> dict[int, Nugget]:
+    nugget, words = mention.nugget, (mention.trigger or "").split()
     if not words:
-        return []
-    start = mention.nugget.start
-    first_letters = re.compile(re.escape(words[0][0]), re.IGNORECASE)
-    nearby = first_letters.finditer(
-        text, min(max(0, start - MAX_SHIFT), len(text)), min(start + MAX_SHIFT + 1, len(text))
-    )
-    shifts = (found.start() - start for found in nearby)
-    return [shift for shift in shifts if matches(text, mention._replace(nugget=_moved(mention.nugget, shift)))]
-
-
-def _moved(nugget: Nugget, shift: int) -> Nugget:
-    return with_spans(nugget, [(start + shift, end + shift) for start, end in spans_of(nugget)]) if shift else nugget
+        return {}
+    # The white space inside a trigger can change along with the offsets, as when line ends do.
+    spelled = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+    found = {}
+    for start in range(max(0, nugget.start - MAX_SHIFT), min(nugget.start + MAX_SHIFT + 1, len(text))):
+        shift = start - nugget.start
+        if not nugget.pieces and (match := spelled.match(text, start)):
+            found[shift] = with_spans(nugget, [match.span()])
+        elif text[start] == words[0][0]:
+            moved = with_spans(nugget, [(first + shift, last + shift) for first, last in spans_of(nugget)])
+            if matches(text, mention._replace(nugget=moved)):
+                found[shift] = moved
+    return found
 
 
 def trimmed(text: str, nugget: Nugget) -> Nugget:

@@ -86,4 +86,4 @@ def _best_assignment(gold: Counter[int], system: Counter[int], shared: Counter[t
     costs |= {(k, len(system) + k): 2.0 for k in gold}
     rows, columns = zip(*costs, strict=True)
     chosen = min_weight_full_bipartite_matching(csr_matrix((list(costs.values()), (rows, columns))))
-    return sum(2 - costs[pair] for pair in zip(*chosen, strict=True))
+    return sum(2 - costs[int(row), int(column)] for row, column in zip(*chosen, strict=True))

@@ -62,6 +62,7 @@ def test_convert_reports_its_counts(data, tmp_path):
         (". out.tbf", "its id 'd0' is taken"),
         ("data.jsonl full --to brat", "full: the output must be a new or empty folder"),
         ("data.jsonl full --to tbf", "full: this is a folder"),
+        ("full/notes.md data.jsonl --from jsonl", "notes.md: it has no documents"),
         ("full out.tbf", "full: its format is not clear"),
         ("full out.tbf --from casie", "full: it holds no .json files"),
     ],
@@ -69,7 +70,7 @@ def test_convert_reports_its_counts(data, tmp_path):
 def test_a_refused_conversion_changes_nothing(data, tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "link.jsonl").symlink_to(data)
-    save(tmp_path / "full" / "notes.md", "mine")
+    save(tmp_path / "full" / "notes.md", "\n")
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
     result = cli("convert", *arguments.split())
     assert result.exit_code == 1

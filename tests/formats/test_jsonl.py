@@ -42,6 +42,11 @@ def test_a_trigger_that_is_not_there_is_dropped_and_reported(tmp_path):
     assert "a.jsonl, line 1, nugget 1, 'detained'" in str(report)
 
 
+def test_an_inclusive_end_is_pointed_out(tmp_path):
+    assert not read(save_jsonl(tmp_path / "a.jsonl", RECORD))[1].details()
+    assert "nugget 1, 'arreste'" in str(read(save_jsonl(tmp_path / "a.jsonl", with_nugget(end=14)))[1])
+
+
 def test_offsets_move_together_even_past_a_nearer_copy_of_the_word(tmp_path):
     text = "hit or hit and fled"
     nuggets = [

@@ -66,9 +66,11 @@ def test_files_saved_on_windows_give_the_clean_result(tmp_path):
     assert read(release(tmp_path / "windows", *windows))[0] == read(release(tmp_path / "clean"))[0]
 
 
-def test_a_source_with_an_added_declaration_is_repaired(tmp_path):
-    [document], report = read(release(tmp_path, source='<?xml version="1.0" encoding="UTF-8"?>\n' + FORUM))
-    assert (summary(document), report.repaired.total) == (EXPECTED, 4)
+@pytest.mark.parametrize("source", ['<?xml version="1.0" encoding="UTF-8"?>\n' + FORUM, FORUM.replace("\n", "  \n")])
+def test_offsets_into_an_edited_source_are_repaired(tmp_path, source):
+    [document], report = read(release(tmp_path, source=source))
+    assert [row[0].split() for row in summary(document)] == [row[0].split() for row in EXPECTED]
+    assert report.repaired.total == 4
 
 
 def test_the_matching_variant_of_a_source_is_chosen(tmp_path):

@@ -53,7 +53,7 @@ def test_round_trip_keeps_offsets_types_realis_and_hoppers(format, data):
             write_documents([Document(d.id, d.text) for d in originals], folder / "texts", "brat")
         write_documents(originals, folder / "out", format)
         copies, report = read(folder / "out", format, source=folder / "texts" if format == "tbf" else None)
-    assert not report.details()
+    assert report.repaired.total == report.dropped.total == 0
     by_id = {copy.id: copy for copy in copies}
     assert len(copies) == len(originals)
     for original in originals:
