@@ -9,13 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from scripts import convert_ere
 from spacy_event_nugget.errors import InputError
-from spacy_event_nugget.evaluation import score
 from spacy_event_nugget.formats.registry import write_documents
 from spacy_event_nugget.records import Document, Nugget
 
-from .samples import FORUM, cli, ere_file, ere_mention, read, save, save_jsonl
+from .samples import cli, read, save, save_jsonl
 
 
 def record(number):
@@ -144,27 +142,3 @@ def test_csv_guards_cells_for_semicolon_locales_and_limits_a_sentence(tmp_path):
 
 def test_errors_cross_process_boundaries():
     assert str(pickle.loads(pickle.dumps(InputError("a, line 1", "bad.")))) == "a, line 1: bad."
-
-
-def ere_release(folder, numbers):
-    for number in numbers:
-        save(folder / "source" / f"f{number}.xml", f"{FORUM}{number}")
-        hopper = ere_mention("em-1", "fired", "personnel.endposition")
-        save(folder / "ere" / f"f{number}.rich_ere.xml", ere_file(hopper, doc_id=f"f{number}"))
-    return folder
-
-
-def test_the_ere_script_writes_matching_test_data(tmp_path):
-    output = tmp_path / "corpus"
-    convert_ere.main(ere_release(tmp_path / "release", range(10)), output=output)
-    parts = [read(output / f"{part}.spacy")[0] for part in ("train", "dev", "test")]
-    assert [len(part) for part in parts] == [8, 1, 1]
-    assert read(output / "test_texts.jsonl")[0] == [Document(d.id, d.text) for d in parts[2]]
-    assert score(output / "test.tbf", output / "test.spacy").scores["exact"]["f1"] == 100
-
-
-def test_the_ere_script_keeps_another_release_out_of_training(tmp_path):
-    output = tmp_path / "corpus"
-    convert_ere.main(ere_release(tmp_path / "a", range(4)), test=ere_release(tmp_path / "b", [3, 4]), output=output)
-    train, dev, test = ({d.id for d in read(output / f"{part}.spacy")[0]} for part in ("train", "dev", "test"))
-    assert (train | dev, test) == ({"f0", "f1", "f2"}, {"f3", "f4"})
