@@ -113,7 +113,19 @@ def _split_into_characters(tokens: Units, docs: Sequence[Doc]) -> Units:
     keys = {name: values[owners] for name, values in tokens.keys.items()}
     keys["char"] = codes[places]
     keys["bigram"] = codes[places] << numpy.uint64(32) | codes[places + 1]
-    keys["place"] = (2 * (within == 0) + (within == lengths[owners] - 1)).astype(numpy.uint64)
+    in_word = 2 * (within == 0) + (within == lengths[owners] - 1)
+    keys["place"] = (4 * _place_among_repeats(keys["bigram"], document_starts) + in_word).astype(numpy.uint64)
     heads = numpy.where(within == 0, firsts[tokens.heads[owners]], firsts[owners])
     opens_sentence = tokens.opens_sentence[owners] & (within == 0)
     return Units(keys, starts, starts + 1, tokens.is_space[owners], heads, opens_sentence, document_starts)
+
+
+def _place_among_repeats(bigrams: NDArray, document_starts: NDArray, reach: int = 128) -> NDArray:
+    """Whether the same bigram stands shortly before (1) and after (2). Corpora mark few repeats of a trigger."""
+    order = bigrams.argsort(kind="stable")
+    same = (numpy.diff(bigrams[order]) == 0) & (numpy.diff(document_starts.searchsorted(order, "right")) == 0)
+    is_repeat = same & (numpy.diff(order) <= reach)
+    places = numpy.zeros_like(order)
+    places[order[1:]] += is_repeat
+    places[order[:-1]] += 2 * is_repeat
+    return places
