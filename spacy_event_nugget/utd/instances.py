@@ -49,7 +49,7 @@ def collect_instances(
             same_key = instances.features.setdefault(mention.key, [])
             rows.append(len(same_key))
             same_key.append([describe(model, parse, mention) for model in models])
-        # Calling "attack" in the trigger "phishing attack" a non-event would cost 5 points of type F1 on CASIE.
+        # Calling "attack" in the trigger "phishing attack" a non-event would cost 4 points of type F1 on CASIE.
         for match in find_overlaps(nuggets, [Nugget(mention.start, mention.end, "") for mention in mentions]):
             label = (rows[match.system], instances.types.index(nuggets[match.gold].type), match.overlap)
             instances.labels.setdefault(mentions[match.system].key, []).append(label)

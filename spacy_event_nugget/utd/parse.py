@@ -69,9 +69,12 @@ class Parse:
         kept = [token for token, word in enumerate(self.words) if not word.isspace()]
         return [f"{self.lemmas[t]} " for t in kept], [self.starts[t] for t in kept], [self.ends[t] for t in kept]
 
+    def atoms_within(self, start: int, end: int) -> range:
+        _, starts, ends = self.atoms
+        return range(bisect_right(ends, start), bisect_left(starts, end))
+
     def mention(self, start: int, end: int) -> Mention:
-        atoms, starts, ends = self.atoms
-        key = "".join(atoms[bisect_right(ends, start) : bisect_left(starts, end)]).rstrip()
+        key = "".join(map(self.atoms[0].__getitem__, self.atoms_within(start, end))).rstrip()
         first = min(bisect_right(self.ends, start), len(self.ends) - 1)
         last = max(bisect_left(self.starts, end) - 1, first)
         return Mention(start, end, key, first, last, first if first == last else self._head(first, last))

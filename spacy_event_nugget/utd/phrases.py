@@ -1,5 +1,6 @@
 """Find the triggers of the training data in new text."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from .parse import Mention, Parse
@@ -7,8 +8,7 @@ from .parse import Mention, Parse
 
 class PhraseFinder:
     def __init__(self, keys: Iterable[str]) -> None:
-        self.keys = frozenset(keys)
-        self._prefixes = {key[:length] for key in self.keys for length in range(1, len(key) + 1)}
+        self._keys = sorted(set(keys))
 
     def find(self, parse: Parse) -> Iterator[Mention]:
         """Every occurrence of a key within a sentence, nested and overlapping ones included."""
@@ -17,9 +17,10 @@ class PhraseFinder:
             phrase = ""
             for last in range(first, len(atoms)):
                 phrase += atoms[last]
-                if (key := phrase.rstrip()) not in self._prefixes:
+                place = bisect_left(self._keys, key := phrase.rstrip())
+                if place == len(self._keys) or not self._keys[place].startswith(key):
                     break
-                if key in self.keys:
+                if self._keys[place] == key:
                     mention = parse.mention(starts[first], ends[last])
                     if parse.sentences[mention.first] == parse.sentences[mention.last]:
                         yield mention
