@@ -16,6 +16,8 @@ def read_jsonl(lines: Iterable[tuple[int, str]], file: str, columns: Columns) ->
         place = f"{file}, line {number}"
         if len(line) > MAX_RECORD_CHARACTERS:
             yield InputError(place, RECORD_TOO_LONG)
+        elif number == 1 and line.strip() == "[":
+            raise InputError(file, "this is a JSON array, and JSONL has one object a line. `jq -c '.[]'` converts it.")
         # Files that were joined end to end keep their byte-order marks.
         elif line := line.removeprefix("\ufeff").rstrip():
             try:

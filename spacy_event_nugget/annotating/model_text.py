@@ -14,13 +14,17 @@ _CARRIAGE_RETURN_OR_CUT = re.compile(rf"\r(?=\n)|(?P<run>\S{{{MAX_RUN}}}(?=\S))"
 
 
 class ModelText:
-    """CRLF becomes LF, so that line ends do not change the result. With `cut_runs`, a space cuts each long run."""
+    """Line ends become LF and no-break spaces plain ones, so that how a file was saved does not change the result.
+
+    With `cut_runs`, a space cuts each long run.
+    """
 
     def __init__(self, text: str, *, cut_runs: bool) -> None:
         self._places: list[int] = []  # in the model's text
         self._shifts = [0]  # what to add to an offset before the first place, and after each
         has_run = cut_runs and max(map(len, text.split()), default=0) > MAX_RUN
-        self.text = (_CARRIAGE_RETURN_OR_CUT if has_run else _CARRIAGE_RETURN).sub(self._replace, text)
+        text = (_CARRIAGE_RETURN_OR_CUT if has_run else _CARRIAGE_RETURN).sub(self._replace, text)
+        self.text = text.replace("\r", "\n").replace("\xa0", " ").replace("\u202f", " ")
 
     def _replace(self, found: re.Match[str]) -> str:
         shift = self._shifts[-1]
