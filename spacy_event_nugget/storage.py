@@ -5,9 +5,12 @@ fields survive every kind of serialisation and differ between nuggets on one spa
 truth: token indices go stale when a document is retokenized.
 """
 
+import struct
 import zlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
 
+import srsly
 from spacy.attrs import ORTH
 from spacy.tokens import Doc, Span, SpanGroup
 
@@ -15,6 +18,24 @@ from .records import Nugget
 from .token_splitting import split_tokens_at
 
 SPANS_KEY = "nuggets"
+Scores = dict[str, list[tuple[int, str, float]]]  # start -> end, type, score
+
+
+# How spaCy serialises a span: id, kb_id, label, first token, end token, first character, end character.
+_STORED_SPAN = struct.Struct(">QQQllll")
+
+
+class _NuggetGroup(SpanGroup):
+    """Follows retokenizing, so that spaCy can still copy and serialise the Doc after `merge_entities`."""
+
+    token_count = 0
+
+    def __iter__(self) -> Iterator[Span]:
+        if self.token_count != len(self.doc):
+            self.token_count = len(self.doc)
+            for index, nugget in enumerate(_unpack(self)):
+                self[index] = _span(self.doc, nugget, "expand")
+        return super().__iter__()
 
 
 def has_nuggets(doc: Doc) -> bool:
@@ -24,10 +45,7 @@ def has_nuggets(doc: Doc) -> bool:
 
 def read_nuggets(doc: Doc) -> list[Nugget]:
     """The stored nuggets in document order. Those on one span keep their stored order."""
-    nuggets = [
-        Nugget(span.start_char, span.end_char, span.label_, _realis(span), _hopper(span), _score(span))
-        for span in doc.spans.get(SPANS_KEY, ())
-    ]
+    nuggets = _unpack(doc.spans[SPANS_KEY]) if has_nuggets(doc) else []
     return sorted(nuggets, key=lambda nugget: (nugget.start, nugget.end))
 
 
@@ -70,6 +88,22 @@ def hopper_spans(doc: Doc) -> list[list[Span]]:
     return list(hoppers.values())
 
 
+def _unpack(group: SpanGroup) -> list[Nugget]:
+    """Read the serialised form, the only way to a span's characters once its tokens are out of range."""
+    attrs, group.attrs = group.attrs, {}
+    try:
+        stored: Any = srsly.msgpack_loads(group.to_bytes())
+    finally:
+        group.attrs = attrs
+    strings, scores = group.doc.vocab.strings, attrs.get("nugget_scores")
+    nuggets = []
+    for hopper, realis, label, _, _, start, end in map(_STORED_SPAN.unpack, stored["spans"]):
+        label = strings[label]
+        score = _find_score(scores, start, end, label) if scores else None
+        nuggets.append(Nugget(start, end, label, strings[realis] or None, strings[hopper] or None, score))
+    return nuggets
+
+
 def _span(doc: Doc, nugget: Nugget, alignment: str) -> Span:
     span = doc.char_span(
         nugget.start,
@@ -86,11 +120,13 @@ def _span(doc: Doc, nugget: Nugget, alignment: str) -> Span:
 
 def _store(doc: Doc, spans: list[Span], nuggets: Sequence[Nugget]) -> None:
     # Keyed by place, not by index, so that editing the group cannot hand a score to another nugget.
-    scores: dict[str, list[list[int | str | float]]] = {}
+    scores: Scores = {}
     for span, nugget in zip(spans, nuggets, strict=True):
         if nugget.score is not None:
-            scores.setdefault(str(span.start_char), []).append([span.end_char, nugget.type, nugget.score])
-    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans, attrs={"nugget_scores": scores})
+            scores.setdefault(str(span.start_char), []).append((span.end_char, nugget.type, nugget.score))
+    group = _NuggetGroup(doc, name=SPANS_KEY, spans=spans, attrs={"nugget_scores": scores})
+    group.token_count = len(doc)
+    doc.spans[SPANS_KEY] = group
 
 
 def _realis(span: Span) -> str | None:
@@ -103,14 +139,14 @@ def _hopper(span: Span) -> str | None:
 
 def _score(span: Span) -> float | None:
     scores = span.doc.spans[SPANS_KEY].attrs.get("nugget_scores") if has_nuggets(span.doc) else None
-    if not scores:
-        return None
+    return _find_score(scores, span.start_char, span.end_char, span.label_) if scores else None
+
+
+def _find_score(scores: Scores, start: int, end: int, label: str) -> float | None:
     # After tokens are merged, a span can be wider than the trigger that was scored.
-    for start in range(span.start_char, span.end_char):
-        inside = [(end, score) for end, label, score in scores.get(str(start), ()) if label == span.label_]
-        inside = [(end, score) for end, score in inside if end <= span.end_char]
-        if inside:
-            return max(inside)[1]
+    for place in range(start, end):
+        if inside := [entry for entry in scores.get(str(place), ()) if entry[1] == label and entry[0] <= end]:
+            return max(inside)[2]
     return None
 
 

@@ -27,5 +27,5 @@ def assert_gradients_match(model, learn, *, directions=2, step=1e-6):
             node.set_param(name, original - step * direction)
             below = loss()
             expected = (above - below) / (2 * step)
-            assert (gradient * direction).sum() == pytest.approx(expected, rel=1e-4, abs=1e-5), f"{node.name}.{name}"
+            assert (gradient * direction).sum() == pytest.approx(expected, rel=1e-4, abs=1e-5), (node.name, name)
         node.set_param(name, original)

@@ -1,6 +1,7 @@
 """The default architecture: embeddings, gated window layers and a span head."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy
 from spacy.tokens import Doc
@@ -12,19 +13,21 @@ from ..features.units import FEATURES, Units, extract_units, needed_annotations
 from ..features.vectors import NO_VECTORS, VectorLoader
 from ..records import Nugget
 from ..storage import read_nuggets
-from .auxiliary_head import auxiliary_targets, build_auxiliary_head, learn_auxiliary, prepare_auxiliary_head
 from .embed import build_embed, get_vectors, inherit_embed, prepare_embed
 from .gated_window import build_gated_window, prepare_gated_window
 from .normalise import normalise
 from .nugget_model import NuggetModel
 from .ops import Array, sigmoid, use_fast_ops
-from .span_head import Candidates, Logits, build_span_head, inherit_span_head, prepare_span_head
+from .span_head import Candidates, ChooseCells, Logits, build_span_head, inherit_span_head, prepare_span_head
 from .span_loss import GoldSpan, Targets, align_gold
 
 
 PLAIN_FEATURES = {"lower": 32, "prefix": 32, "suffix": 16, "shape": 16}
-PARSED_FEATURES = PLAIN_FEATURES | {"tag": 16, "dep": 16, "chunk": 8}
+CHARACTER_FEATURES = {"char": 64, "bigram": 32, "place": 16, "lower": 32}
+SYNTAX_FEATURES = {"tag": 16, "dep": 16, "chunk": 8}
+PARSED_FEATURES = PLAIN_FEATURES | SYNTAX_FEATURES
 MAX_TRIGGER_UNITS = 32
+CONSISTENCY = 1.0
 
 
 @registry.architectures("event_nugget.SpanCNN.v1")
@@ -38,9 +41,6 @@ def build_span_cnn(
     dropout: float = 0.15,
     forget: float = 0.25,
     adversarial: float = 0.0,
-    consistency: float = 0.0,
-    auxiliary: Sequence[str] = (),
-    auxiliary_weight: float = 0.3,
     soft_targets: bool = False,
 ) -> NuggetModel:
     """See docs/event_nugget.md for the settings."""
@@ -53,47 +53,50 @@ def build_span_cnn(
             for i, step in enumerate(dilations)
         ),
         build_span_head(width),
-        build_auxiliary_head(width, auxiliary, auxiliary_weight),
     ]
-    attrs = {
-        "labels": [],
-        "realis": [],
-        "adversarial": adversarial,
-        "consistency": consistency,
-        "soft_targets": soft_targets,
-    }
-    model = SpanCNN("span_cnn", forward, layers=layers, attrs=attrs)
+    model = SpanCNN("span_cnn", forward, layers=layers, attrs={"labels": [], "realis": []})
     model.layers[0].attrs["widths"] = dict(features or {})
-    model.load_vectors = vectors
+    model.load_vectors, model.adversarial, model.soft_targets = vectors, adversarial, soft_targets
     return use_fast_ops(model)
 
 
-def forward(model: Model, inputs: tuple[Units, Block, Array], is_train: bool) -> tuple[Array, Callable]:
-    """Encode one block. Training may pass a nudge to the embeddings; the backward pass returns their gradient."""
-    units, block, nudge = inputs
-    embed, *windows, _, _ = model.layers
+class Inputs(NamedTuple):
+    units: Units
+    block: Block
+    choose_cells: ChooseCells = None
+    nudge: Array = None  # added to the embeddings
+
+
+def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[tuple[Logits, Candidates], Callable]:
+    """Score one block. The backward pass returns the gradient of the embeddings."""
+    units, block, choose_cells, nudge = inputs
+    embed, *windows, head = model.layers
     X, backprop_embed = embed({name: keys[block.rows] for name, keys in units.keys.items()}, is_train)
     if nudge is not None:
         X += nudge
     callbacks = []
     for window in windows:
         X, callback = window((X, block), is_train)
-        if is_train:
+        if is_train:  # in prediction, the next layer reuses the memory that a callback would hold
             callbacks.append(callback)
     states, backprop_normalise = normalise(model.ops, X)
+    outputs, backprop_head = head((states, block, choose_cells), is_train)
 
-    def backprop(d_states: Array) -> Array:
-        dX = backprop_normalise(d_states)
+    def backprop(d_logits: Logits) -> Array:
+        dX = backprop_normalise(backprop_head(d_logits))
         for callback in reversed(callbacks):
             dX = callback(dX)
         backprop_embed(dX)
         return dX
 
-    return states, backprop
+    return outputs, backprop
 
 
 class SpanCNN(NuggetModel):
-    load_vectors: VectorLoader | None = None
+    # Training settings are not attrs, so that they come from the config and not from loaded weights.
+    load_vectors: VectorLoader | None
+    adversarial: float
+    soft_targets: bool
 
     @property
     def features(self) -> dict[str, int]:
@@ -104,7 +107,7 @@ class SpanCNN(NuggetModel):
         return needed_annotations(self.features)
 
     def prepare(self, docs: Sequence[Doc], gold: Sequence[Doc], labels: Sequence[str], realis: Sequence[str]) -> None:
-        embed, *windows, head, auxiliary = self.layers
+        embed, *windows, head = self.layers
         self.attrs.update(labels=list(labels), realis=list(realis))
         parsed = all(doc.has_annotation(name) for doc in docs for name in needed_annotations(PARSED_FEATURES))
         features = self.features or (PARSED_FEATURES if parsed else PLAIN_FEATURES)
@@ -116,7 +119,6 @@ class SpanCNN(NuggetModel):
         if widest > MAX_TRIGGER_UNITS:
             raise ValueError(f"A trigger is {widest} tokens or characters long; the limit is {MAX_TRIGGER_UNITS}.")
         prepare_span_head(head, len(labels), len(realis), widest)
-        prepare_auxiliary_head(auxiliary, gold)
 
     def start_from(self, other: NuggetModel) -> bool:
         if not isinstance(other, SpanCNN) or self._encoder_shape() != other._encoder_shape():
@@ -124,60 +126,51 @@ class SpanCNN(NuggetModel):
         if not numpy.array_equal(get_vectors(self.layers[0]).table, get_vectors(other.layers[0]).table):
             return False
         inherit_embed(self.layers[0], other.layers[0])
-        for window, source in zip(self.layers[1:-2], other.layers[1:-2], strict=True):
+        for window, source in zip(self.layers[1:-1], other.layers[1:-1], strict=True):
             for name in window.param_names:
                 window.set_param(name, source.get_param(name).copy())
         types, realis = (
             {new: other.attrs[kind].index(v) for new, v in enumerate(self.attrs[kind]) if v in other.attrs[kind]}
             for kind in ("labels", "realis")
         )
-        inherit_span_head(self.layers[-2], other.layers[-2], types, realis)
+        inherit_span_head(self.layers[-1], other.layers[-1], types, realis)
         return True
 
     def _encoder_shape(self) -> object:
-        return self.features, [[w.attrs[name] for name in ("width", "dilation", "context")] for w in self.layers[1:-2]]
+        return self.features, [[w.attrs[name] for name in ("width", "dilation", "context")] for w in self.layers[1:-1]]
 
     def _align(self, units: Units, gold: Sequence[Doc]) -> list[GoldSpan]:
         nuggets = [read_nuggets(doc) for doc in gold]
-        return align_gold(units, nuggets, self.labels, self.attrs["realis"], self.attrs["soft_targets"])
+        return align_gold(units, nuggets, self.labels, self.attrs["realis"], self.soft_targets)
 
     def learn(self, docs: Sequence[Doc], gold: Sequence[Doc]) -> float:
         units = extract_units(docs, self.features)
         spans = self._align(units, gold)
-        head, auxiliary = self.layers[-2:]
-        side_targets = auxiliary_targets(auxiliary, units, gold)
-        total = 0.0
-        for block in cut_blocks(self.ops, units):
-            targets = Targets(self, block, spans, len(self.labels))
-            states, backprop = self((units, block, None), is_train=True)
-            (logits, candidates), bp_head = head((states, block, targets.inside > 0), True)
-            loss, d_logits = targets.get_loss(logits, candidates)
-            total += loss
-            dX = backprop(bp_head(d_logits) + learn_auxiliary(auxiliary, states, side_targets[block.rows])[1])
-            if self.attrs["adversarial"]:
-                # Learn the block again, with the embeddings pushed the way that raises the loss (Miyato et al., 2017).
-                nudge = dX * (self.attrs["adversarial"] / (float((dX * dX).mean()) ** 0.5 + 1e-12))
-                states, backprop = self((units, block, nudge), is_train=True)
-                (second, candidates2), bp_head = head((states, block, candidates.cells), True)
-                d = targets.get_loss(second, candidates2)[1]
-                c = self.attrs["consistency"]
-                if c:
-                    key = lambda k: (k.types * 4096 + k.firsts) * 64 + k.widths
-                    m = numpy.searchsorted(key(candidates2), key(candidates))
-                    d.spans[m] += c * (d.spans[m] - d_logits.spans)
-                    d.realis[m] += c * (d.realis[m] - d_logits.realis)
-                    d.units[:] += c * (d.units - d_logits.units)
-                backprop(bp_head(d) + learn_auxiliary(auxiliary, states, side_targets[block.rows])[1])
-        return total
+        blocks = cut_blocks(self.ops, units)
+        return sum(self._learn_block(units, b, Targets(self, b, spans, len(self.labels))) for b in blocks)
+
+    def _learn_block(self, units: Units, block: Block, targets: Targets) -> float:
+        inputs = Inputs(units, block, lambda likely: likely | (targets.inside > 0))
+        (logits, candidates), backprop = self.begin_update(inputs)
+        loss, d_logits = targets.get_loss(logits, candidates)
+        d_embeddings = backprop(d_logits)
+        if self.adversarial:
+            # Learn the block again, with new dropout and the embeddings pushed the way that raises the loss
+            # (Miyato et al., 2017), and pull this answer towards the first.
+            nudge = d_embeddings * (self.adversarial / (float((d_embeddings**2).mean()) ** 0.5 + 1e-12))
+            (logits, _), backprop = self.begin_update(Inputs(units, block, lambda _: candidates.cells, nudge))
+            d_again = targets.get_loss(logits, candidates)[1]
+            backprop(
+                Logits(*(again + CONSISTENCY * (again - first) for first, again in zip(d_logits, d_again, strict=True)))
+            )
+        return loss
 
     def find(self, docs: Sequence[Doc], threshold: float) -> list[list[Nugget]]:
         units = extract_units(docs, self.features)
         labels, realis_values = self.labels, self.attrs["realis"] or [None]
         found: list[list[Nugget]] = [[] for _ in docs]
         for block in cut_blocks(self.ops, units):
-            spans = sorted(
-                self._decode(*self.layers[-2].predict((self.predict((units, block, None)), block, None)), threshold)
-            )
+            spans = sorted(self._decode(*self.predict(Inputs(units, block)), threshold))
             for first, last, label, realis, score in spans:
                 first, last = first + block.rows.start, last + block.rows.start
                 start, end = int(units.starts[first]), int(units.ends[last])

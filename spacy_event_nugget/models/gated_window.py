@@ -37,7 +37,7 @@ def forward(model: Model, inputs: tuple[Array, Block], is_train: bool) -> tuple[
     ops, xp, (size, width), syntax = model.ops, model.ops.xp, X.shape, model.attrs["syntax"]
     W: Array = model.get_param("W")
     # The normalised rows, a zero row for "nothing there" and, with syntax, the sums of children.
-    sources: Array = ops.alloc2f(2 * size + 2 if syntax else size + 1, width, zeros=False)
+    sources: Array = ops.alloc2f(2 * size + 2 if syntax else size + 1, width, dtype=X.dtype, zeros=False)
     sources[size:] = 0
     H, backprop_normalise = normalise(ops, X, out=sources[:size])
     if syntax:

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.training import Example
 from spacy.util import registry
 
-from ..storage import SPANS_KEY, has_nuggets, read_nuggets
+from ..storage import SPANS_KEY, read_nuggets
 from .hoppers import average_f1, score_hoppers
 from .matching import DocumentPair
 from .nuggets import PRF, score_nuggets
@@ -15,7 +15,7 @@ Scorer = Callable[..., dict[str, Any]]
 
 
 def _pairs(examples: Iterable[Example]) -> list[DocumentPair]:
-    return [(read_nuggets(eg.reference), read_nuggets(eg.predicted)) for eg in examples if has_nuggets(eg.reference)]
+    return [(read_nuggets(eg.reference), read_nuggets(eg.predicted)) for eg in examples]
 
 
 def _spacy_prf(prf: PRF) -> dict[str, float]:

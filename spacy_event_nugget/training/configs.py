@@ -1,0 +1,48 @@
+"""Write training configs, so that the wheel alone is enough to train."""
+
+from pathlib import Path
+
+from spacy.util import load_config
+from thinc.api import Config
+
+from ..errors import InputError
+from ..formats.output import atomic_output
+from ..formats.spacy_docs import language_class
+from ..models.cnn import CHARACTER_FEATURES, PARSED_FEATURES, PLAIN_FEATURES, SYNTAX_FEATURES
+
+TEMPLATE = Path(__file__).with_name("default.cfg")
+BASES = {"en": "en_core_web_sm", "zh": "zh_core_web_sm"}
+# Written without spaces, so that triggers often lie inside what the tokenizer takes for a word.
+CHARACTER_LANGUAGES = ("zh", "ja", "th")
+
+
+def make_config(*, lang: str = "en", base: str | None = None, blank: bool = False, hoppers: bool = True) -> Config:
+    """A config for `spacy train`.
+
+    It parses with `base`, by default spaCy's small pipeline for English and Chinese. With `blank`, or in another
+    language with no `base`, the trained pipeline needs no other component.
+    """
+    if blank and base:
+        raise InputError("--blank", "a blank pipeline has no base. Leave out --blank or --base.")
+    lang = str(language_class(lang).lang)
+    config = load_config(TEMPLATE)
+    config["nlp"]["lang"] = lang
+    config["paths"]["base"] = base = None if blank else base or BASES.get(lang)
+    model = config["components"]["event_nugget"]["model"]
+    if lang in CHARACTER_LANGUAGES:
+        model["features"] = CHARACTER_FEATURES | (SYNTAX_FEATURES if base else {})
+    else:
+        model["features"] = PARSED_FEATURES if base else PLAIN_FEATURES
+    if lang != "en":
+        model["vectors"] = config["components"]["event_hopper"]["model"]["vectors"] = None
+    if not hoppers:
+        config["nlp"]["pipeline"].remove("event_hopper")
+        del config["components"]["event_hopper"], config["training"]["score_weights"]["hopper_f"]
+    return config
+
+
+def write_config(config: Config, path: Path) -> None:
+    if path.exists():
+        raise InputError(path, "the file exists. Delete it, or name another.")
+    with atomic_output(path) as partial:
+        config.to_disk(partial, interpolate=False)
