@@ -89,18 +89,17 @@ def hopper_spans(doc: Doc) -> list[list[Span]]:
 
 
 def _unpack(group: SpanGroup) -> list[Nugget]:
-    """Read the serialised form, the only way to a span's characters once its tokens are out of range."""
-    attrs, group.attrs = group.attrs, {}
     try:
+        rows = [(s.start_char, s.end_char, s.label, s.kb_id, s.id) for s in map(group.__getitem__, range(len(group)))]
+    except IndexError:
+        # After merges, a span's tokens can be out of range. Only the slower serialised form still has its characters.
         stored: Any = srsly.msgpack_loads(group.to_bytes())
-    finally:
-        group.attrs = attrs
-    strings, scores = group.doc.vocab.strings, attrs.get("nugget_scores")
+        rows = [(row[5], row[6], row[2], row[1], row[0]) for row in map(_STORED_SPAN.unpack, stored["spans"])]
+    strings, scores = group.doc.vocab.strings, group.attrs.get("nugget_scores")
     nuggets = []
-    for hopper, realis, label, _, _, start, end in map(_STORED_SPAN.unpack, stored["spans"]):
-        label = strings[label]
-        score = _find_score(scores, start, end, label) if scores else None
-        nuggets.append(Nugget(start, end, label, strings[realis] or None, strings[hopper] or None, score))
+    for start, end, label, realis, hopper in rows:
+        score = _find_score(scores, start, end, strings[label]) if scores else None
+        nuggets.append(Nugget(start, end, strings[label], strings[realis] or None, strings[hopper] or None, score))
     return nuggets
 
 
