@@ -22,7 +22,7 @@ Table = Mapping[str, Mapping[str, float]]
 
 
 def read_part(corpus: Path, part: str, base: str, cache: Path | None) -> list[Example]:
-    blank = spacy.blank(load_base(base, EXCLUDED).nlp.lang)
+    blank = spacy.blank(load_base(base, EXCLUDED).nlp.meta["lang"])
     return list(make_corpus(corpus / f"{part}.spacy", base, EXCLUDED, cache)(blank))
 
 

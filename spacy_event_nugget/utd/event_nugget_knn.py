@@ -20,7 +20,7 @@ from .views import VIEWS, published_models
     "event_nugget_knn",
     assigns=["doc.spans", "doc._.nuggets", "span._.nugget_score"],
     default_config={"models": None, "threshold": 0.4, "scorer": {"@scorers": "event_nugget.nugget_scorer.v1"}},
-    default_score_weights=SCORE_WEIGHTS,
+    default_score_weights=dict(SCORE_WEIGHTS),
 )
 def make_event_nugget_knn(
     nlp: Language, name: str, models: list[str] | None, threshold: float, scorer: Callable | None

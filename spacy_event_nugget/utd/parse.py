@@ -22,7 +22,7 @@ SHARING_A_SUBJECT = frozenset(["conj", "xcomp", "advcl"])
 MAX_CLIMB = 4
 
 
-def has_lemmas(lang: str) -> bool:
+def has_lemmas(lang: str | None) -> bool:
     """Chinese has none, and its triggers often lie inside a segmented word, so it is matched by character."""
     return lang != "zh"
 

@@ -76,7 +76,10 @@ def lexical_model(models: Iterable[str]) -> str | None:
     return next((model for model in models if model in ("wordnet", "characters")), None)
 
 
-def published_models(lang: str) -> list[str]:
+def published_models(lang: str | None) -> list[str]:
     """In the paper's order. Other languages get the English ones that need no WordNet."""
-    own = {"en": ["wordnet", "unigrams"], "zh": ["entity_words", "characters", "entity_types"]}
+    own: dict[str | None, list[str]] = {
+        "en": ["wordnet", "unigrams"],
+        "zh": ["entity_words", "characters", "entity_types"],
+    }
     return ["argument_words", "argument_types", *own.get(lang, ["unigrams"])]
