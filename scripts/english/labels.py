@@ -22,6 +22,12 @@ def read_labelled(name: str, texts: dict[str, str]) -> list[Document]:
     return [document for path in paths for document in join_texts(srsly.read_jsonl(path), texts)]
 
 
+def read_taught(name: str, texts: dict[str, str]) -> list[Document]:
+    """The teacher's labels, with its probabilities as scores."""
+    paths = sorted((ASSETS / "teacher").glob(f"{name}*.jsonl.gz"))
+    return [document for path in paths for document in join_texts(srsly.read_gzip_jsonl(path), texts)]
+
+
 def join_texts(rows: Iterable[Any], texts: dict[str, str]) -> Iterator[Document]:
     """Put stand-off rows back on their text. A row's nuggets are [start, end, type, realis, hopper, score?]."""
     for row in rows:
@@ -32,7 +38,7 @@ def join_texts(rows: Iterable[Any], texts: dict[str, str]) -> Iterator[Document]
             Nugget(start, end, label, realis, None if hopper is None else f"h{hopper}", *score)
             for start, end, label, realis, hopper, *score in row["nuggets"]
         ]
-        yield Document(row["source"], text, nuggets, {"whole": len(text) == len(texts[row["source"]])})
+        yield Document(row["source"], text, nuggets, {"start": row["start"], "whole": len(text) == len(texts[row["source"]])})
 
 
 def read_written() -> list[Document]:
