@@ -56,7 +56,7 @@ def split_tokens_at(doc: Doc, offsets: Iterable[int]) -> None:
 
 def _inherit_annotations(doc: Doc, words: NDArray, edges: NDArray) -> Columns:
     names = ["ORTH", "SPACY", *_ANNOTATIONS]
-    columns = dict(zip(names, doc.to_array(names)[words].T.copy(), strict=True))
+    columns = dict(zip(names, doc.to_array([*names])[words].T.copy(), strict=True))
     places, last_pieces = numpy.arange(len(words)), edges[1:] - 1
     is_first, is_last = places == edges[words], places == last_pieces[words]
     columns["SPACY"][~is_last] = False

@@ -8,9 +8,11 @@ from spacy.training import Example
 from spacy.util import load_config
 from thinc.api import Adam, fix_random_seed
 
+from spacy_event_nugget.features.units import extract_units
 from spacy_event_nugget.formats.spacy_docs import to_doc
 from spacy_event_nugget.records import Document
 from spacy_event_nugget.storage import read_nuggets
+from spacy_event_nugget.training.configs import make_config
 
 from .samples import unmark
 
@@ -71,15 +73,24 @@ def test_scores_do_not_depend_on_the_other_documents_in_a_batch(nlp):
         assert [n.score for n in read_nuggets(nlp(segmented(nlp, words)))] == pytest.approx(scores, abs=2e-4)
 
 
+def test_place_tells_nearby_repeats_apart():
+    blank = spacy.blank("zh")
+    places = extract_units([blank("质押" * 3 + "。" * 200 + "质押"), blank("质押")], ["place"]).keys["place"]
+    first, middle, last, distant, alone = places[[0, 2, 4, 206, 208]].tolist()
+    assert len({first, middle, last, alone}) == 4
+    assert distant == alone
+
+
 def test_empty_documents_have_no_nuggets(nlp):
     assert nlp("")._.nuggets == []
     assert [len(doc._.nuggets) for doc in nlp.pipe(["", segmented(nlp, WORDS[0]), ""])] == [0, 2, 0]
 
 
-def test_the_config_has_the_default_ones_sections():
-    chinese, default = (load_config(CONFIGS / name) for name in ("chinese.cfg", "config.cfg"))
-    assert set(chinese) == set(default)
-    assert chinese["nlp"]["pipeline"] == ["event_nugget"]
+def test_the_config_is_init_configs_but_for_two_settings():
+    expected = make_config(lang="zh", hoppers=False)
+    expected["components"]["event_nugget"]["model"]["adversarial"] = 0.015
+    expected["training"]["eval_frequency"] = 600
+    assert load_config(CONFIGS / "chinese.cfg") == expected
 
 
 @pytest.mark.parametrize("base", ["zh_core_web_sm", None])
@@ -87,6 +98,7 @@ def test_spacy_train_gives_a_pipeline_for_raw_text(base, tmp_path):
     overrides = {"paths.base": base, "training.max_steps": 100, "training.eval_frequency": 100}
     if base:
         pytest.importorskip(base)
+        pytest.importorskip("spacy_pkuseg")
     else:
         overrides["components.event_nugget.model.features"] = {"char": 64, "bigram": 32, "place": 16}
     data, blank = tmp_path / "data.spacy", spacy.blank("zh")
