@@ -49,7 +49,8 @@ def exact_f1(name: str, gold: list[Any]) -> float:
 def measure_roberta(texts: list[str]) -> dict[str, float]:
     """In bfloat16 or float32, whichever this CPU is faster at."""
     models = [Roberta(dtype) for dtype in (torch.bfloat16, torch.float32)]
-    model = min(models, key=lambda m: min(measuring.seconds(partial(m, texts[:1])) for _ in range(2)))
+    trials = [min(measuring.seconds(partial(candidate, texts[:1])) for _ in range(2)) for candidate in models]
+    model = models[trials.index(min(trials))]
     sample = texts[:ROBERTA_ARTICLES]
     speed = measuring.count_words(sample) / min(measuring.seconds(partial(model, sample)) for _ in range(2))
     return {"raw": speed, "latency_ms": 1000 * measuring.latency_seconds(lambda text: model([text]))}

@@ -15,7 +15,6 @@ class Roberta:
         self.tokenizer = AutoTokenizer.from_pretrained(CHECKPOINT)
         self.model = AutoModel.from_pretrained(CHECKPOINT, add_pooling_layer=False, dtype=dtype).eval()
 
-    @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> None:
         """Texts are packed into full windows, so no time goes to padding."""
         pieces = torch.tensor(
@@ -24,4 +23,5 @@ class Roberta:
         whole = len(pieces) // WINDOW * WINDOW
         for batch in [*pieces[:whole].view(-1, WINDOW).split(BATCH), pieces[None, whole:]]:
             if batch.numel():
-                self.model(input_ids=batch)
+                with torch.inference_mode():
+                    self.model(input_ids=batch)

@@ -34,7 +34,7 @@ class _NuggetGroup(SpanGroup):
         if self.token_count != len(self.doc):
             self.token_count = len(self.doc)
             for index, nugget in enumerate(_unpack(self)):
-                self[index] = _span(self.doc, nugget, "expand")
+                self[index] = _span(self.doc, nugget, "expand")  # type: ignore[index]
         return super().__iter__()
 
 

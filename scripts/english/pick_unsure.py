@@ -35,7 +35,9 @@ def main(prefix: Path, sheets: int, downloads: Path = DOWNLOADS) -> None:
         for sentence in SENTENCE.finditer(document.text):
             start, end = sentence.span()
             if end - start <= LONGEST_SENTENCE and sentence.group() not in labelled:
-                disagreement[str(document.id), start, end] = sum(abs(g) for (at, *_), g in gaps.items() if start <= at < end)
+                disagreement[str(document.id), start, end] = sum(
+                    abs(g) for (at, *_), g in gaps.items() if start <= at < end
+                )
     chosen = [passage for passage, _ in disagreement.most_common(sheets * SENTENCES_A_SHEET)]
     for number in range(sheets):
         write_sheet(prefix.with_name(f"{prefix.name}-{number + 1:02}.txt"), chosen[number::sheets], texts)

@@ -89,7 +89,7 @@ def read_answers(sheet: Path, answers: Path) -> tuple[list[dict[str, Any]], list
 def _number_hoppers(nuggets: list[list[Any]]) -> list[list[Any]]:
     """Number hoppers in document order. One name splits where the guidelines forbid a link."""
     numbers: dict[object, int] = {}
-    numbered = []
+    numbered: list[list[Any]] = []
     for (start, end, label), (realis, name) in sorted({tuple(n[:3]): n[3:] for n in nuggets}.items()):
         coarse = label.split(".")[0]
         family = coarse if coarse in ("Contact", "Transaction") else label

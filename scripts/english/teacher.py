@@ -114,7 +114,7 @@ class Teacher(torch.nn.Module):
             scores = types.sigmoid()
             words = [(window.document, start, end) for window in batch for _, start, end in window.words]
             previous = None
-            for label, row in (scores[:, :-1].T >= threshold).nonzero().tolist():
+            for label, row in (threshold <= scores[:, :-1].T).nonzero().tolist():
                 document, start, end = words[row]
                 nuggets = found[document]
                 if scores[row, -1] < 0.5:

@@ -1,11 +1,11 @@
 """Documents as flat arrays with a row a unit. A unit is a token, or a character where triggers lie inside words."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from spacy.strings import StringStore, hash_string
+from spacy.strings import StringStore, get_string_id
 from spacy.tokens import Doc
 
 from .syntax import chunk_tags
@@ -46,14 +46,14 @@ def needed_annotations(features: Collection[str]) -> tuple[str, ...]:
 def extract_units(docs: Sequence[Doc], features: Collection[str]) -> Units:
     """Units are characters if any feature is a character's, and else tokens."""
     parsed = "DEP" in needed_annotations(features)
-    names = ["ORTH", "IDX", "LENGTH", "IS_SPACE", "SHAPE", *needed_annotations(features)]
+    names: list[Any] = ["ORTH", "IDX", "LENGTH", "IS_SPACE", "SHAPE", *needed_annotations(features)]
     names += ["HEAD", "SENT_START"] if parsed else []
     columns = dict(zip(names, numpy.concatenate([doc.to_array(names) for doc in docs]).T.copy(), strict=True))
     document_starts = numpy.cumsum([0, *map(len, docs)])
     places = numpy.arange(document_starts[-1])
 
     def spell(row: int) -> str:
-        strings: StringStore = docs[document_starts.searchsorted(row, "right") - 1].vocab.strings
+        strings: StringStore = docs[int(document_starts.searchsorted(row, "right")) - 1].vocab.strings
         return strings[int(columns["ORTH"][row])]
 
     *word_keys, is_end, is_closer = _describe_words(columns["ORTH"], spell).T
@@ -86,7 +86,7 @@ def _describe_words(orths: NDArray, spell: Callable[[int], str]) -> NDArray:
         word = spell(firsts[index]).lower().replace("’", "'")
         # A single line break may only wrap a sentence.
         is_end = word in SENTENCE_ENDS or word.count("\n") > 1
-        values = [hash_string(word), hash_string(word[:5]), hash_string(word[-3:]), is_end, word in CLOSERS]
+        values = [get_string_id(word), get_string_id(word[:5]), get_string_id(word[-3:]), is_end, word in CLOSERS]
         rows[index] = _described_words[int(distinct[index])] = numpy.array(values, numpy.uint64).tobytes()
     return numpy.frombuffer(b"".join(rows), numpy.uint64).reshape(-1, 5)[inverse]  # type: ignore[arg-type]
 

@@ -21,7 +21,6 @@ from .ops import Array, sigmoid, use_fast_ops
 from .span_head import Candidates, ChooseCells, Logits, build_span_head, inherit_span_head, prepare_span_head
 from .span_loss import GoldSpan, Targets, align_gold
 
-
 PLAIN_FEATURES = {"lower": 32, "prefix": 32, "suffix": 16, "shape": 16}
 CHARACTER_FEATURES = {"char": 64, "bigram": 32, "place": 16, "lower": 32}
 SYNTAX_FEATURES = {"tag": 16, "dep": 16, "chunk": 8}
@@ -170,8 +169,8 @@ class SpanCNN(NuggetModel):
         labels, realis_values = self.labels, self.attrs["realis"] or [None]
         found: list[list[Nugget]] = [[] for _ in docs]
         for block in cut_blocks(self.ops, units):
-            spans = sorted(self._decode(*self.predict(Inputs(units, block)), threshold))
-            for first, last, label, realis, score in spans:
+            logits, candidates = self.predict(Inputs(units, block))
+            for first, last, label, realis, score in sorted(self._decode(logits, candidates, threshold)):
                 first, last = first + block.rows.start, last + block.rows.start
                 start, end = int(units.starts[first]), int(units.ends[last])
                 nugget = Nugget(start, end, labels[label], realis_values[realis], None, round(score, 4))

@@ -14,7 +14,7 @@ from ..scoring import scorers  # noqa: F401  (registers the default scorer)
 from ..storage import SPANS_KEY, read_nuggets, write_nuggets
 from .base import EventPipe, training_examples
 
-SCORE_WEIGHTS = {
+SCORE_WEIGHTS: dict[str, float | None] = {
     f"spans_{SPANS_KEY}_f": 0.5,
     f"spans_{SPANS_KEY}_p": 0.0,
     f"spans_{SPANS_KEY}_r": 0.0,

@@ -57,7 +57,7 @@ def _touching(gold: Sequence[Nugget], system: Sequence[Nugget]) -> Iterator[tupl
     """Sweep from left to right, so that a long document does not cost gold x system comparisons."""
     sides = (gold, system)
     still_open: list[list[int]] = [[], []]
-    for start, side, index in sorted((n.start, side, i) for side in (0, 1) for i, n in enumerate(sides[side])):
+    for start, side, index in sorted((n.start, s, i) for s in (0, 1) for i, n in enumerate(sides[s])):
         still_open[1 - side] = [other for other in still_open[1 - side] if sides[1 - side][other].end > start]
         yield from ((other, index) if side else (index, other) for other in still_open[1 - side])
         still_open[side].append(index)

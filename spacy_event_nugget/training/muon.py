@@ -40,7 +40,9 @@ class Muon(Optimizer):
         self.mom1[key] = momentum
         rate = lr_scale * self.learn_rate
         weights *= 1 - rate * self.L2
-        weights -= rate * ADAM_STEP_SIZE * max(weights.shape[-2:]) ** 0.5 * orthogonalise(gradient + MOMENTUM * momentum)
+        weights -= (
+            rate * ADAM_STEP_SIZE * max(weights.shape[-2:]) ** 0.5 * orthogonalise(gradient + MOMENTUM * momentum)
+        )
         gradient.fill(0)
         return weights, gradient
 
