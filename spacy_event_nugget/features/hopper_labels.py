@@ -70,10 +70,3 @@ def hide_labels(labels: Labels, doc: Array, rate: float) -> Labels:
     no_realis = realis_draw < numpy.where(unknown, 0.5, rate)
     family = numpy.where(unknown, labels.name, labels.family)
     return Labels(labels.type * ~unknown, labels.realis * ~no_realis, labels.name * ~untyped, family * ~untyped)
-
-
-def blur_realis(labels: Labels, rate: float) -> Labels:
-    """Give a share `rate` of the nuggets another's realis, as a detector's mistakes would."""
-    others = numpy.random.permutation(labels.realis)
-    swapped = (numpy.random.random(len(others)) < rate) & (labels.realis > 0) & (others > 0)
-    return labels._replace(realis=numpy.where(swapped, others, labels.realis))

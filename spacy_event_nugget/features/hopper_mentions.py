@@ -92,7 +92,7 @@ def describe_mentions(
         keys=numpy.where(tokens.is_content[ties] | (ties == head[:, None]), tokens.key[ties], 0),
         ties=ties,
         bags=bags,
-        trigger=_unit(numpy.stack([word, numpy.where(lemma.any(axis=1)[:, None], lemma, word), whole], axis=1)),
+        trigger=_unit(numpy.stack([word, numpy.where(lemma.any(axis=1, keepdims=True), lemma, word), whole], axis=1)),
         context=_unit(context),
         words=numpy.hstack([word, embed(neighbours, NEIGHBOUR_WIDTH).reshape(len(head), -1)]),
         flags=numpy.hstack(flags, dtype=numpy.float32),

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
-from ..features.hopper_labels import Inventory, blur_realis, hide_labels, take_inventory
+from ..features.hopper_labels import Inventory, hide_labels, take_inventory
 from ..features.hopper_mentions import describe_mentions
 from ..features.hopper_pairs import Comparer, choose_pairs, describe_nuggets
 from ..features.hopper_tokens import ANNOTATIONS
@@ -34,7 +34,6 @@ def build_pair_linker(
     dropout: float = 0.4,
     word_dropout: float = 0.6,
     hide_labels: float = 0.1,
-    realis_noise: float = 0.0,
 ) -> "PairLinker":
     """See docs/event_hopper.md for the settings."""
     if set(annotations or ()) - set(ANNOTATIONS):
@@ -51,7 +50,6 @@ def build_pair_linker(
         "max_antecedents": max_antecedents,
         "max_distance": max_distance,
         "hide_labels": hide_labels,
-        "realis_noise": realis_noise,
     }
     # The features are NumPy's work and the matrices are small, so a GPU would only add transfers.
     with use_ops("numpy"):
@@ -160,9 +158,7 @@ class PairLinker(Model[Inputs, Array]):
         mentions = describe_mentions(docs, nuggets, WordVectors(**self.attrs["vectors"]), self.annotations)
         labels = self.inventory.encode([nugget for group in nuggets for nugget in group])
         if is_train:
-            labels = hide_labels(
-                blur_realis(labels, self.attrs["realis_noise"]), mentions.doc, self.attrs["hide_labels"]
-            )
+            labels = hide_labels(labels, mentions.doc, self.attrs["hide_labels"])
         pairs = choose_pairs(mentions, labels, self.attrs["max_antecedents"], self.attrs["max_distance"])
         return Inputs(mentions.words, describe_nuggets(mentions, labels), labels, Comparer(mentions, labels, pairs))
 

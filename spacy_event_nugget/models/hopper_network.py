@@ -49,8 +49,8 @@ def prepare_pair_scorer(model: Model, sample: Inputs, n_types: int, n_realis: in
     for name, (n_in, n_out) in shapes.items():
         # Without word vectors, W_words has no rows.
         model.set_param(name, draw_weights(model, max(n_in, 1), n_out)[:n_in])
-    zeros = {"types": (n_types + 1, code_width), "realis": (n_realis + 1, 2 * width), "b_hidden": TOP_WIDTH, "b_out": 2}
-    for name, size in zeros.items():
+    tables = {"types": (n_types + 1, code_width), "realis": (n_realis + 1, 2 * width)}
+    for name, size in (*tables.items(), ("b_hidden", (TOP_WIDTH,)), ("b_out", (2,))):
         model.set_param(name, numpy.zeros(size, numpy.float32))
 
 
