@@ -40,9 +40,11 @@ class Packed(NamedTuple):
     def unpack(self) -> "Annotator":
         if self.versions != _versions():
             raise InputError("--scheduler", f"a worker has {_versions()}, and this machine has {self.versions}.")
-        return Annotator(
-            load_model_from_config(load_config_from_str(self.config)).from_bytes(self.data), self.threshold
-        )
+        try:
+            nlp = load_model_from_config(load_config_from_str(self.config)).from_bytes(self.data)
+        except (ValueError, ImportError) as error:
+            raise InputError("the model", f"a worker cannot load it. {' '.join(str(error).split())}") from None
+        return Annotator(nlp, self.threshold)
 
 
 class Annotator:

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm import CommClosedError
 
 from ..errors import InputError
 from .annotator import Annotator, Found, Packed
@@ -39,15 +40,12 @@ def on_cluster(annotator: Annotator, address: str) -> Iterator[Workers]:
         raise InputError(place, f"no Dask scheduler answers there. {error}") from None
     name = _PLUGIN_PREFIX + client.id
     try:
-        for abandoned in client.run_on_scheduler(_abandoned_models):
-            with suppress(ValueError):  # another run was quicker
-                client.unregister_worker_plugin(abandoned)
-        client.register_plugin(_Model(annotator.packed()), name=name)
+        _send_model(client, annotator, name, place)
         yield Workers(lambda texts: client.submit(_run, name, texts, pure=False).result, _Capacity(client))
     except KilledWorker:
         raise InputError(place, "one batch killed several workers, perhaps for want of memory.") from None
     except Exception as error:
-        if isinstance(error, CancelledError) or client.status != "running":
+        if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
             raise InputError(place, "the connection to the scheduler was lost.") from None
         raise
     finally:
@@ -55,6 +53,16 @@ def on_cluster(annotator: Annotator, address: str) -> Iterator[Workers]:
             with suppress(OSError, ValueError):
                 client.unregister_worker_plugin(name)
         client.close()
+
+
+def _send_model(client: Client, annotator: Annotator, name: str, place: str) -> None:
+    try:
+        for abandoned in client.run_on_scheduler(_abandoned_models):
+            with suppress(ValueError):  # another run was quicker
+                client.unregister_worker_plugin(abandoned)
+        client.register_plugin(_Model(annotator.packed()), name=name)
+    except ImportError as error:
+        raise InputError(place, f"the scheduler and every worker need spacy-event-nugget: {error}.") from None
 
 
 class _Capacity:

@@ -135,7 +135,7 @@ def cluster(tmp_path_factory):
         yield client, scheduler, workers
 
 
-def test_a_dask_run_that_loses_a_worker(cluster, model, plain, tmp_path):
+def test_a_dask_run_that_loses_a_worker(cluster, model, plain, tmp_path, monkeypatch):
     client, scheduler, workers = cluster
     address = client.scheduler.address
     lost = next(key for key, worker in client.scheduler_info()["workers"].items() if worker["name"] == "lost")
@@ -175,6 +175,8 @@ def test_a_dask_run_that_loses_a_worker(cluster, model, plain, tmp_path):
     scheduler.kill()
     with pytest.raises(InputError, match="connection to the scheduler was lost"):
         list(documents)
+    monkeypatch.setattr("spacy_event_nugget.annotating.cluster.CONNECT_SECONDS", 0.5)
+    assert "no Dask scheduler answers there" in cli("--text", RAID, "--model", model, "--scheduler", address).stderr
 
 
 def test_without_dask_the_message_says_what_to_install(nlp, monkeypatch):
