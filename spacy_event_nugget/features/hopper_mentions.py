@@ -8,7 +8,7 @@ from spacy.symbols import ADJ, NOUN, PRON, PROPN, VERB
 from spacy.tokens import Doc
 
 from ..records import Nugget
-from .hopper_tokens import ARCS, NONE, WORDS, Array, TokenTable, first_of
+from .hopper_tokens import ARCS, NONE, WORDS, Array, TokenTable, changes, first_of
 from .vectors import WordVectors, dequantise
 
 TRIGGER_WORDS = 6
@@ -55,34 +55,17 @@ def describe_mentions(
     roles = _surface_roles(tokens, first, last, before, after)
     if tokens.parsed:
         roles |= _parsed_roles(tokens, head)
-    ties = numpy.stack([head, *roles.values()], axis=1)
+    ties = numpy.array([head, *roles.values()]).T
     near = numpy.hstack([before, after])
     bags = _bags(tokens, head, inside, near, roles)
 
-    def embed(words: Array, width: int) -> Array:
-        return dequantise(vectors.table[vectors.rows(tokens.lower[words]), :width])
-
-    width = vectors.table.shape[1]
-    word = embed(head, width)
-    lemma = vectors.lookup(tokens.key[head])
-    whole = word.copy()
-    longer = last > first
-    whole[longer] = embed(inside[longer] * (numpy.diff(inside[longer], prepend=NONE) > 0), width).sum(axis=1)
-    context = numpy.stack(
-        [
-            embed(near * tokens.is_content[near], CONTEXT_WIDTH).sum(axis=1),
-            embed(roles["subject"], CONTEXT_WIDTH),
-            embed(roles["object"], CONTEXT_WIDTH),
-        ],
-        axis=1,
-    )
-    neighbours = numpy.stack([before[:, -1], after[:, 0], roles["subject"]], axis=1)
+    trigger, context, words = _embed(tokens, vectors, head, inside, near, roles)
     flags = [
         *_flags(tokens, head, last - first, ties, before, after),
         _one_hot(tokens.word_class[roles["subject"]], len(WORDS)),
         _one_hot(tokens.word_class[roles["determiner"]], len(WORDS)),
     ]
-    new_span = numpy.diff(offsets, axis=0, prepend=-1).any(axis=1) | (numpy.diff(doc, prepend=-1) > 0)
+    new_span = changes(doc) | changes(offsets[:, 0]) | changes(offsets[:, 1])
     return Mentions(
         doc=doc,
         place=new_span.cumsum(),
@@ -92,10 +75,10 @@ def describe_mentions(
         keys=numpy.where(tokens.is_content[ties] | (ties == head[:, None]), tokens.key[ties], 0),
         ties=ties,
         bags=bags,
-        trigger=_unit(numpy.stack([word, numpy.where(lemma.any(axis=1, keepdims=True), lemma, word), whole], axis=1)),
-        context=_unit(context),
-        words=numpy.hstack([word, embed(neighbours, NEIGHBOUR_WIDTH).reshape(len(head), -1)]),
-        flags=numpy.hstack(flags, dtype=numpy.float32),
+        trigger=trigger,
+        context=context,
+        words=words,
+        flags=numpy.concatenate(flags, axis=1, dtype=numpy.float32),
         anaphoric=tokens.is_pronoun[roles["subject"]],
     )
 
@@ -107,6 +90,31 @@ def _head(tokens: TokenTable, inside: Array) -> Array:
         heads = tokens.head[inside]
         merit = 2 * merit + ((heads < inside[:, :1]) | (heads > inside[:, -1:]) | (heads == inside))
     return inside[numpy.arange(len(inside)), merit.argmax(axis=1)]
+
+
+def _embed(
+    tokens: TokenTable, vectors: WordVectors, head: Array, inside: Array, near: Array, roles: dict[str, Array]
+) -> tuple[Array, Array, Array]:
+    """The `trigger`, `context` and `words` of `Mentions`. Each token's row is looked up once."""
+    wanted = numpy.zeros(len(tokens.index), bool)
+    for group in (inside, near, roles["subject"], roles["object"]):
+        wanted[group] = True
+    rows = numpy.zeros(len(wanted), numpy.intp)
+    rows[wanted] = vectors.rows(tokens.lower[wanted])
+    table = vectors.table
+    lemmas = vectors.rows(tokens.key[head])
+
+    trigger = dequantise(table[numpy.array([rows[head], numpy.where(lemmas > 0, lemmas, rows[head]), rows[head]]).T])
+    longer = inside[:, 1] > inside[:, 0]
+    distinct = inside[longer] == inside[longer, :1] + numpy.arange(TRIGGER_WORDS)
+    trigger[longer, 2] = dequantise(table[rows[inside[longer]] * distinct]).sum(axis=1)
+
+    context = dequantise(table[rows[numpy.array([head, roles["subject"], roles["object"]]).T], :CONTEXT_WIDTH])
+    context[:, 0] = dequantise(table[rows[near] * tokens.is_content[near], :CONTEXT_WIDTH].sum(axis=1, dtype="int16"))
+
+    neighbours = numpy.array([near[:, WINDOW - 1], near[:, WINDOW], roles["subject"]]).T
+    around = dequantise(table[rows[neighbours], :NEIGHBOUR_WIDTH]).reshape(len(head), -1)
+    return _unit(trigger), _unit(context), numpy.concatenate([trigger[:, 0], around], axis=1)
 
 
 def _surface_roles(tokens: TokenTable, first: Array, last: Array, before: Array, after: Array) -> dict[str, Array]:
@@ -224,7 +232,7 @@ def _flags(tokens: TokenTable, head: Array, extent: Array, ties: Array, before: 
         tokens.is_pronoun[before].any(axis=1),
     ]
     return [
-        numpy.stack(columns, axis=1),
+        numpy.array(columns).T,
         ties[:, 1:] > NONE,
         tokens.is_name[ties[:, 1:3]],
         tokens.is_number[ties[:, 1:3]],

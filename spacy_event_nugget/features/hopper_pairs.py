@@ -7,7 +7,7 @@ import numpy
 
 from .hopper_labels import Labels
 from .hopper_mentions import Mentions
-from .hopper_tokens import NONE, Array
+from .hopper_tokens import NONE, Array, changes
 from .vectors import find_rows
 
 # Each comparison counts the words that a bag of the antecedent shares with a bag of the nugget.
@@ -50,17 +50,19 @@ def choose_pairs(mentions: Mentions, labels: Labels, max_antecedents: int, max_d
     near = mentions.token[nugget] - mentions.token[antecedent] <= max_distance
     allowed = near & (mentions.place[nugget] != mentions.place[antecedent])
     codes = numpy.sort((nugget * len(group) + nugget - antecedent)[allowed])
-    nugget, gap = numpy.divmod(codes[numpy.diff(codes, prepend=-1) > 0], len(group))
+    nugget, gap = numpy.divmod(codes[changes(codes)], len(group))
     return Pairs(nugget, nugget - gap, numpy.arange(len(nugget)) - nugget.searchsorted(nugget))
 
 
 def describe_nuggets(mentions: Mentions, labels: Labels) -> Array:
     """The facts about each nugget that need no word vectors."""
-    _, group, sizes = numpy.unique(_groups(mentions, labels), return_inverse=True, return_counts=True)
-    changes_type = (numpy.diff(labels.name, prepend=0) != 0) & (numpy.diff(mentions.doc, prepend=-1) == 0)
+    group = _groups(mentions, labels)
+    ordered = numpy.sort(group)
+    sizes = ordered.searchsorted(group, "right") - ordered.searchsorted(group)
+    changes_type = changes(labels.name) & ~changes(mentions.doc)
     has_one_type = (numpy.bincount(mentions.doc, changes_type) == 0)[mentions.doc]
-    columns = [labels.type == 0, (labels.type == 0) & has_one_type, numpy.log1p(numpy.minimum(sizes[group], 12)) / 2]
-    return numpy.hstack([numpy.stack(columns, axis=1), mentions.flags], dtype=numpy.float32)
+    columns = [labels.type == 0, (labels.type == 0) & has_one_type, numpy.log1p(numpy.minimum(sizes, 12)) / 2]
+    return numpy.concatenate([numpy.array(columns).T, mentions.flags], axis=1, dtype=numpy.float32)
 
 
 class Comparer:
@@ -70,13 +72,15 @@ class Comparer:
         self.mentions, self.pairs = mentions, pairs
         bags = mentions.bags | {"carried": mentions.bags["subject"][_last_named(mentions, labels)]}
         # (nuggets, machine words, comparisons), for the antecedent's side and for the nugget's
-        self.bags = [numpy.stack([bags[names[side]] for names in BAG_COMPARISONS], axis=2) for side in (0, 1)]
+        self.bags = [
+            numpy.array([bags[names[side]] for names in BAG_COMPARISONS]).transpose(1, 2, 0).copy() for side in (0, 1)
+        ]
         self.sizes = [_count(side) for side in self.bags]
         cosines = numpy.empty((len(pairs.nugget), mentions.trigger.shape[1]), numpy.float32)
         for block in pairs.blocks():
             cosines[block] = _cosines(mentions.trigger, pairs.antecedent[block], pairs.nugget[block])
         columns = [*2 * cosines.T, *_agreement(mentions, labels, pairs), *_rivalry(mentions, pairs, cosines[:, 0])]
-        self.columns = numpy.stack(columns, axis=1, dtype=numpy.float32)
+        self.columns = numpy.array(columns, numpy.float32).T
 
     def compare(self, block: slice) -> Array:
         mentions, a, b = self.mentions, self.pairs.antecedent[block], self.pairs.nugget[block]
@@ -94,7 +98,7 @@ class Comparer:
             ties_a == ties_b[:, :1],
             ties_b == ties_a[:, :1],
         ]
-        return numpy.hstack(parts, dtype=numpy.float32)
+        return numpy.concatenate(parts, axis=1, dtype=numpy.float32)
 
 
 def _agreement(mentions: Mentions, labels: Labels, pairs: Pairs) -> list[Array]:
@@ -108,8 +112,8 @@ def _agreement(mentions: Mentions, labels: Labels, pairs: Pairs) -> list[Array]:
         realis_known & (labels.realis[a] != labels.realis[b]),
         sentences == 0,
         sentences == 1,
-        numpy.log1p(sentences.clip(0, 20)) / 2,
-        numpy.log1p((mentions.token[b] - mentions.token[a]).clip(0, 500)) / 2 - 2,
+        numpy.log1p(numpy.minimum(numpy.abs(sentences), 20)) / 2,
+        numpy.log1p(numpy.minimum(numpy.abs(mentions.token[b] - mentions.token[a]), 500)) / 2 - 2,
         pairs.rank == 0,
         numpy.log1p(pairs.rank) / 2,
         (pairs.rank == 0) & mentions.anaphoric[b],
@@ -142,14 +146,14 @@ def _previous_in_group(group: Array, count: int) -> Array:
     available = numpy.minimum(numpy.arange(len(order)) - ordered.searchsorted(ordered), count)
     later = numpy.repeat(numpy.arange(len(order)), available)
     steps = numpy.repeat(available.cumsum(), available) - numpy.arange(len(later))
-    return numpy.stack([order[later], order[later - steps]])
+    return order[numpy.array([later, later - steps])]
 
 
 def _last_named(mentions: Mentions, labels: Labels) -> Array:
     """Each nugget or, if its subject is a pronoun, the last of its family with another: "Lee said... She added"."""
     group = _groups(mentions, labels)
     order = group.argsort(kind="stable")
-    named = ~mentions.anaphoric[order] | (numpy.diff(group[order], prepend=-1) > 0)
+    named = ~mentions.anaphoric[order] | changes(group[order])
     source = numpy.empty_like(order)
     source[order] = order[numpy.maximum.accumulate(numpy.arange(len(order)) * named)]
     return source

@@ -9,7 +9,7 @@ from spacy.strings import get_string_id
 from spacy.symbols import PROPN
 from spacy.tokens import Doc
 
-from .units import extract_units
+from .units import CLOSERS, SENTENCE_ENDS, _after_punctuation
 from .vectors import find_rows
 
 Array = NDArray[Any]
@@ -24,6 +24,7 @@ class Classes:
         pairs = sorted((get_string_id(s), self.numbers[name]) for name, text in lists.items() for s in text.split())
         self._keys = numpy.array([key for key, _ in pairs], numpy.uint64)
         self._values = numpy.array([0, *(number for _, number in pairs)], numpy.int8)
+        self._masks: dict[str, Array] = {}
 
     def __len__(self) -> int:
         return len(self.numbers) + 1
@@ -32,9 +33,9 @@ class Classes:
         return self._values[find_rows(self._keys, keys)]
 
     def among(self, numbers: Array, names: str) -> Array:
-        wanted = numpy.zeros(len(self), bool)
-        wanted[[self.numbers[name] for name in names.split()]] = True
-        return wanted[numbers]
+        if names not in self._masks:
+            self._masks[names] = numpy.isin(range(len(self)), [self.numbers[name] for name in names.split()])
+        return self._masks[names].take(numbers)
 
 
 WORDS = Classes(
@@ -70,6 +71,7 @@ ARCS = Classes(
     complement="ccomp",
     root="ROOT",
 )
+PUNCTUATION = Classes(end=" ".join(SENTENCE_ENDS), closer=" ".join(CLOSERS))
 LEXICAL = ["LOWER", "IDX", "IS_TITLE", "IS_UPPER", "LIKE_NUM", "IS_STOP", "IS_PUNCT", "IS_SPACE"]
 ANNOTATIONS = ("DEP", "LEMMA", "POS")  # each is used if the training documents have it
 
@@ -93,13 +95,13 @@ class TokenTable:
         self.key = numpy.where(lemma > 0, lemma, self.lower)
         self.word_class = WORDS.classify(self.lower)
 
-        starts = numpy.diff(self.doc, prepend=-1) > 0
+        starts = changes(self.doc)
         if self.parsed:
             starts |= columns["SENT_START"] == 1
             self.head = self.index + columns["HEAD"].view(numpy.int64)
             self.arc = ARCS.classify(columns["DEP"])
         else:
-            starts[1:] |= extract_units(docs, ()).opens_sentence
+            starts |= self._after_punctuation(docs, columns["IS_SPACE"] > 0)
             self.arc = numpy.zeros_like(self.word_class)
         self.sentence = starts.cumsum()
 
@@ -110,20 +112,28 @@ class TokenTable:
         self.is_name = is_proper & self.is_content & ~self.is_date
         self.is_pronoun = WORDS.among(self.word_class, "he it they speaker")
 
+    def _after_punctuation(self, docs: Sequence[Doc], is_space: Array) -> Array:
+        """The sentence starts of `extract_units`, without its work on every word's spelling."""
+        marks = PUNCTUATION.classify(self.lower)
+        is_end = PUNCTUATION.among(marks, "end")
+        spaces = zip(self.doc[is_space].tolist(), self.lower[is_space].tolist(), strict=True)
+        is_end[is_space] = [docs[doc].vocab.strings[key].count("\n") > 1 for doc, key in spaces]
+        return _after_punctuation(is_end, PUNCTUATION.among(marks, "closer"), self.doc_starts)
+
     def previous(self, wanted: Array, tokens: Array, unit: Array) -> Array:
         """For each of `tokens`, the nearest wanted token before it in the same `unit` (`sentence` or `doc`)."""
-        places = numpy.append(NONE, wanted.nonzero()[0])
+        places = numpy.concatenate([[NONE], wanted.nonzero()[0]])
         found = places[numpy.maximum(places.searchsorted(tokens) - 1, 0)]
         return numpy.where(unit[found] == unit[tokens], found, NONE)
 
     def next(self, wanted: Array, tokens: Array, unit: Array) -> Array:
-        places = numpy.append(wanted.nonzero()[0], NONE)
+        places = numpy.concatenate([wanted.nonzero()[0], [NONE]])
         found = places[places[:-1].searchsorted(tokens, "right")]
         return numpy.where(unit[found] == unit[tokens], found, NONE)
 
     def window(self, tokens: Array, first: int, last: int) -> Array:
         """The tokens `first` to `last` places from each of `tokens`, within its sentence."""
-        around = (tokens[:, None] + numpy.arange(first, last + 1)).clip(NONE, len(self.index) - 1)
+        around = self.index.take(tokens[:, None] + numpy.arange(first, last + 1), mode="clip")
         return numpy.where(self.sentence[around] == self.sentence[tokens][:, None], around, NONE)
 
     def child(self, arcs: str) -> Array:
@@ -132,6 +142,13 @@ class TokenTable:
         found = ARCS.among(self.arc, arcs).nonzero()[0][::-1]
         children[self.head[found]] = found
         return children
+
+
+def changes(values: Array) -> Array:
+    """Where a run of equal values begins. `numpy.diff` with `prepend` is several times as slow on short arrays."""
+    begins = numpy.ones(len(values), bool)
+    begins[1:] = values[1:] != values[:-1]
+    return begins
 
 
 def first_of(*choices: Array) -> Array:
