@@ -57,19 +57,16 @@ def splits(numbers: list[int]) -> None:
 
 
 @app.command()
-def transfer(sizes: list[int], epochs: int = 20) -> None:
+def transfer(sizes: list[int]) -> None:
     """Train the detector on the first documents of split 1, from the bundled weights and from scratch."""
     docs = list(DocBin().from_disk(CORPUS / "split1/train.spacy").get_docs(spacy.blank("en").vocab))
     rows = {}
     for size in sizes:
         DocBin(docs=docs[:size]).to_disk(sample := CORPUS / f"first{size}.spacy")
-        steps = max(1000, size * epochs)
         for start in ("scratch", "bundled"):
             overrides = {
                 "paths.train": str(sample),
                 "nlp.pipeline": ["event_nugget"],
-                "training.max_steps": steps,
-                "training.eval_frequency": steps // 4,
                 "initialize.components.event_nugget.from_bundled": start == "bundled",
             }
             rows[f"{size}, from {start}"] = run_once(f"first{size}-{start}", 1, overrides)

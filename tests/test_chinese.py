@@ -12,7 +12,6 @@ from spacy_event_nugget.features.units import extract_units
 from spacy_event_nugget.formats.spacy_docs import to_doc
 from spacy_event_nugget.records import Document
 from spacy_event_nugget.storage import read_nuggets
-from spacy_event_nugget.training.configs import make_config
 
 from .samples import unmark
 
@@ -84,13 +83,6 @@ def test_place_tells_nearby_repeats_apart():
 def test_empty_documents_have_no_nuggets(nlp):
     assert nlp("")._.nuggets == []
     assert [len(doc._.nuggets) for doc in nlp.pipe(["", segmented(nlp, WORDS[0]), ""])] == [0, 2, 0]
-
-
-def test_the_config_is_init_configs_but_for_two_settings():
-    expected = make_config(lang="zh", hoppers=False)
-    expected["components"]["event_nugget"]["model"]["adversarial"] = 0.015
-    expected["training"]["eval_frequency"] = 600
-    assert load_config(CONFIGS / "chinese.cfg") == expected
 
 
 @pytest.mark.parametrize("base", ["zh_core_web_sm", None])

@@ -38,7 +38,7 @@ def plain():
 @pytest.fixture(scope="module")
 def parsed():
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-    return nlp, train(nlp, vectors={"@misc": "event_nugget.EnglishVectors.v1"}, adversarial=0.05)
+    return nlp, train(nlp, vectors={"@misc": "event_nugget.EnglishVectors.v1"})
 
 
 @pytest.mark.parametrize("fixture", ["plain", "parsed"])

@@ -38,7 +38,9 @@ def join_texts(rows: Iterable[Any], texts: dict[str, str]) -> Iterator[Document]
             Nugget(start, end, label, realis, None if hopper is None else f"h{hopper}", *score)
             for start, end, label, realis, hopper, *score in row["nuggets"]
         ]
-        yield Document(row["source"], text, nuggets, {"start": row["start"], "whole": len(text) == len(texts[row["source"]])})
+        yield Document(
+            row["source"], text, nuggets, {"start": row["start"], "whole": len(text) == len(texts[row["source"]])}
+        )
 
 
 def read_written() -> list[Document]:

@@ -18,7 +18,7 @@ from .gated_window import build_gated_window, prepare_gated_window
 from .normalise import normalise
 from .nugget_model import NuggetModel
 from .ops import Array, sigmoid, use_fast_ops
-from .span_head import Candidates, ChooseCells, Logits, build_span_head, inherit_span_head, prepare_span_head
+from .span_head import Candidates, Logits, build_span_head, inherit_span_head, prepare_span_head
 from .span_loss import GoldSpan, Targets, align_gold
 
 PLAIN_FEATURES = {"lower": 32, "prefix": 32, "suffix": 16, "shape": 16}
@@ -26,7 +26,6 @@ CHARACTER_FEATURES = {"char": 64, "bigram": 32, "place": 16, "lower": 32}
 SYNTAX_FEATURES = {"tag": 16, "dep": 16, "chunk": 8}
 PARSED_FEATURES = PLAIN_FEATURES | SYNTAX_FEATURES
 MAX_TRIGGER_UNITS = 32
-CONSISTENCY = 1.0
 
 
 @registry.architectures("event_nugget.SpanCNN.v1")
@@ -38,8 +37,7 @@ def build_span_cnn(
     context_layers: Sequence[int] = (1, 3),
     input_dropout: float = 0.3,
     dropout: float = 0.15,
-    forget: float = 0.25,
-    adversarial: float = 0.0,
+    forget: float = 0.4,
     soft_targets: bool = False,
 ) -> NuggetModel:
     """See docs/event_nugget.md for the settings."""
@@ -55,38 +53,34 @@ def build_span_cnn(
     ]
     model = SpanCNN("span_cnn", forward, layers=layers, attrs={"labels": [], "realis": []})
     model.layers[0].attrs["widths"] = dict(features or {})
-    model.load_vectors, model.adversarial, model.soft_targets = vectors, adversarial, soft_targets
+    model.load_vectors, model.soft_targets = vectors, soft_targets
     return use_fast_ops(model)
 
 
 class Inputs(NamedTuple):
     units: Units
     block: Block
-    choose_cells: ChooseCells = None
-    nudge: Array = None  # added to the embeddings
+    gold_cells: Array = None
 
 
 def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[tuple[Logits, Candidates], Callable]:
-    """Score one block. The backward pass returns the gradient of the embeddings."""
-    units, block, choose_cells, nudge = inputs
+    """Score one block."""
+    units, block, gold_cells = inputs
     embed, *windows, head = model.layers
     X, backprop_embed = embed({name: keys[block.rows] for name, keys in units.keys.items()}, is_train)
-    if nudge is not None:
-        X += nudge
     callbacks = []
     for window in windows:
         X, callback = window((X, block), is_train)
         if is_train:  # in prediction, the next layer reuses the memory that a callback would hold
             callbacks.append(callback)
     states, backprop_normalise = normalise(model.ops, X)
-    outputs, backprop_head = head((states, block, choose_cells), is_train)
+    outputs, backprop_head = head((states, block, gold_cells), is_train)
 
-    def backprop(d_logits: Logits) -> Array:
+    def backprop(d_logits: Logits) -> None:
         dX = backprop_normalise(backprop_head(d_logits))
         for callback in reversed(callbacks):
             dX = callback(dX)
         backprop_embed(dX)
-        return dX
 
     return outputs, backprop
 
@@ -94,7 +88,6 @@ def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[tuple[Logits,
 class SpanCNN(NuggetModel):
     # Training settings are not attrs, so that they come from the config and not from loaded weights.
     load_vectors: VectorLoader | None
-    adversarial: float
     soft_targets: bool
 
     @property
@@ -145,24 +138,14 @@ class SpanCNN(NuggetModel):
     def learn(self, docs: Sequence[Doc], gold: Sequence[Doc]) -> float:
         units = extract_units(docs, self.features)
         spans = self._align(units, gold)
-        blocks = cut_blocks(self.ops, units)
-        return sum(self._learn_block(units, b, Targets(self, b, spans, len(self.labels))) for b in blocks)
-
-    def _learn_block(self, units: Units, block: Block, targets: Targets) -> float:
-        inputs = Inputs(units, block, lambda likely: likely | (targets.inside > 0))
-        (logits, candidates), backprop = self.begin_update(inputs)
-        loss, d_logits = targets.get_loss(logits, candidates)
-        d_embeddings = backprop(d_logits)
-        if self.adversarial:
-            # Learn the block again, with new dropout and the embeddings pushed the way that raises the loss
-            # (Miyato et al., 2017), and pull this answer towards the first.
-            nudge = d_embeddings * (self.adversarial / (float((d_embeddings**2).mean()) ** 0.5 + 1e-12))
-            (logits, _), backprop = self.begin_update(Inputs(units, block, lambda _: candidates.cells, nudge))
-            d_again = targets.get_loss(logits, candidates)[1]
-            backprop(
-                Logits(*(again + CONSISTENCY * (again - first) for first, again in zip(d_logits, d_again, strict=True)))
-            )
-        return loss
+        total = 0.0
+        for block in cut_blocks(self.ops, units):
+            targets = Targets(self, block, spans, len(self.labels))
+            (logits, candidates), backprop = self.begin_update(Inputs(units, block, targets.inside > 0))
+            loss, d_logits = targets.get_loss(logits, candidates)
+            backprop(d_logits)
+            total += loss
+        return total
 
     def find(self, docs: Sequence[Doc], threshold: float) -> list[list[Nugget]]:
         units = extract_units(docs, self.features)

@@ -11,9 +11,6 @@ from .ops import Array, draw_weights
 LIKELY_LOGIT = -3.5  # 3%
 START, END, INSIDE, REALIS = 0, 1, 2, 3  # what a cell adds to a span; one realis logit each from the last
 
-# Given the likely (unit, type) cells, returns those to build spans from. Training adds the gold ones.
-ChooseCells = Callable[[Array], Array] | None
-
 
 class Logits(NamedTuple):
     units: Array  # (units, types)
@@ -27,13 +24,13 @@ class Candidates(NamedTuple):
     firsts: Array
     widths: Array
     types: Array
-    cells: Array  # (units, types): the pairs that were likely enough to build spans from
 
 
-def build_span_head(width: int) -> Model[tuple[Array, Block, ChooseCells], tuple[Logits, Candidates]]:
+def build_span_head(width: int) -> Model[tuple[Array, Block, Array], tuple[Logits, Candidates]]:
     """A span scores start + end + the sum of its inside scores + a bias for its width; realis is a mean.
 
     Each score is a part that all types share, which is how rare types learn realis, plus a part of its own type.
+    Spans are built from the likely (unit, type) cells and, in training, from the gold ones in the third input.
     """
     return Model("span_head", forward, attrs={"width": width})
 
@@ -63,15 +60,15 @@ def inherit_span_head(model: Model, source: Model, types: dict[int, int], realis
     widths[0][:shared] = widths[1][:shared]
 
 
-def forward(model: Model, inputs: tuple[Array, Block, ChooseCells], is_train: bool) -> tuple[tuple, Callable]:
-    H, block, choose_cells = inputs
+def forward(model: Model, inputs: tuple[Array, Block, Array], is_train: bool) -> tuple[tuple, Callable]:
+    H, block, gold_cells = inputs
     ops, xp = model.ops, model.ops.xp
     W_units, W_cells, b_widths = (xp.asarray(model.get_param(name)) for name in ("W_units", "W_cells", "b_widths"))
     unit_logits: Array = ops.gemm(H, W_units)
     unit_logits += model.get_param("b_units")
     cells = unit_logits > LIKELY_LOGIT
-    if choose_cells:
-        cells = choose_cells(cells)
+    if gold_cells is not None:
+        cells |= gold_cells
     # Ordered by type and then by row, a span's cells are neighbours in the list.
     types, rows = xp.divmod(xp.flatnonzero(cells.T), len(H))
     live_rows, live_of = xp.unique(rows, return_inverse=True)
@@ -110,7 +107,7 @@ def forward(model: Model, inputs: tuple[Array, Block, ChooseCells], is_train: bo
         return dH
 
     logits = Logits(unit_logits, span_logits, sums[:, REALIS:] * shares)
-    return (logits, Candidates(rows[firsts], widths, types[firsts], cells)), backprop
+    return (logits, Candidates(rows[firsts], widths, types[firsts])), backprop
 
 
 def _find_runs(model: Model, block: Block, types: Array, rows: Array) -> tuple[Array, Array]:

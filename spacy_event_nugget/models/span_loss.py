@@ -56,7 +56,7 @@ class Targets:
     def get_loss(self, logits: Logits, candidates: Candidates) -> tuple[float, Logits]:
         """Summed cross-entropies, and their gradient."""
         xp = self.model.ops.xp
-        firsts, widths, types = (to_numpy(values) for values in candidates[:3])
+        firsts, widths, types = (to_numpy(values) for values in candidates)
         is_span, is_realis = numpy.zeros(logits.spans.shape, "float32"), numpy.zeros(logits.realis.shape, "float32")
         for span in self.spans:
             match = (firsts == span.first) & (widths == span.width) & (types == span.type)

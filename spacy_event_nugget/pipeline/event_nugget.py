@@ -32,7 +32,7 @@ SCORE_WEIGHTS: dict[str, float | None] = {
             "features": None,
             "vectors": {"@misc": "event_nugget.EnglishVectors.v1"},
         },
-        "threshold": 0.4,
+        "threshold": 0.5,
         "scorer": {"@scorers": "event_nugget.nugget_scorer.v1"},
     },
     default_score_weights=SCORE_WEIGHTS,

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from spacy.util import load_config
+from spacy.util import load_config, load_model_from_config
 from thinc.api import Config
 
 from ..errors import InputError
 from ..formats.output import atomic_output
-from ..formats.spacy_docs import language_class
+from ..formats.spacy_docs import blank_pipeline
 from ..models.cnn import CHARACTER_FEATURES, PARSED_FEATURES, PLAIN_FEATURES, SYNTAX_FEATURES
 
 TEMPLATE = Path(__file__).with_name("default.cfg")
@@ -24,7 +24,7 @@ def make_config(*, lang: str = "en", base: str | None = None, blank: bool = Fals
     """
     if blank and base:
         raise InputError("--blank", "a blank pipeline has no base. Leave out --blank or --base.")
-    lang = str(language_class(lang).lang)
+    lang = str(blank_pipeline(lang).lang)
     config = load_config(TEMPLATE)
     config["nlp"]["lang"] = lang
     config["paths"]["base"] = base = None if blank else base or BASES.get(lang)
@@ -38,7 +38,8 @@ def make_config(*, lang: str = "en", base: str | None = None, blank: bool = Fals
     if not hoppers:
         config["nlp"]["pipeline"].remove("event_hopper")
         del config["components"]["event_hopper"], config["training"]["score_weights"]["hopper_f"]
-    return config
+    # `spacy debug data` needs every default spelled out.
+    return load_model_from_config(config, auto_fill=True).config
 
 
 def write_config(config: Config, path: Path) -> None:

@@ -1,0 +1,212 @@
+title: "spacy_event_nugget"
+description: >-
+  Train and evaluate event detectors on public corpora. Data comes from the pinned URLs in assets/sources.tsv, or
+  from the folder that EVENT_NUGGET_MIRROR names, and is checked against its checksums.
+
+vars:
+  casie: "--paths.train corpus/casie/split1/train.spacy --paths.dev corpus/casie/split1/dev.spacy"
+  english: "--paths.train corpus/english/train --paths.dev corpus/english/dev.spacy"
+  cache: "--paths.cache corpus/parsed"
+  # Your Rich ERE release, and options such as "--mask-quotes --test OTHER_RELEASE".
+  ere_folder: "assets/downloads/ere"
+  ere_options: ""
+  # The paper's protocol is "--runs 10 --max-epochs 20 --patience 3", which trains on every candidate.
+  cea_schemes: "--runs 2 --max-epochs 6 --patience 2 --components.event_nugget.model.negative_share 0.015"
+  cea_ablations: "--runs 1 --max-epochs 4 --components.event_nugget.model.negative_share 0.015"
+
+directories: [corpus, metrics, training]
+
+workflows:
+  train: [convert-casie, train-casie, evaluate-casie]
+  train-blank: [convert-casie, train-casie-blank, evaluate-casie-blank]
+  splits: [convert-casie, casie-splits]
+  transfer: [convert-casie, casie-transfer]
+  ecbplus: [convert-ecbplus, train-ecbplus, evaluate-ecbplus]
+  english: [convert-english, train-english, train-english-hopper, evaluate-english]
+  ere: [convert-ere, train-ere, score-ere]
+  cea: [convert-casie, cea-schemes, cea-ablations]
+  utd: [convert-casie, convert-fewfc, convert-cec, utd-casie, utd-fewfc, utd-cec, lexicon]
+  fewfc: [convert-fewfc, train-fewfc]
+  cec: [convert-cec, train-cec]
+  benchmark: [convert-casie, train-compared, compare]
+
+commands:
+  - name: convert-casie
+    help: Fetch CASIE and write its five splits
+    script:
+      - python -m scripts.install_pipeline en_core_web_sm
+      - python -m scripts.fetch casie
+      - python -m scripts.convert_casie 1 2 3 4 5
+    deps: [assets/sources.tsv]
+    outputs: [corpus/casie/split1, corpus/casie/split2, corpus/casie/split3, corpus/casie/split4, corpus/casie/split5]
+
+  - name: train-casie
+    help: Train the detector and the linker on CASIE split 1
+    script:
+      - python -m spacy train configs/config.cfg ${vars.casie} -o training/casie
+    deps: [configs/config.cfg, corpus/casie/split1]
+    outputs: [training/casie/model-best]
+
+  - name: evaluate-casie
+    help: Score them on the test articles, from raw text
+    script:
+      - python -m spacy_event_nugget convert corpus/casie/split1/test.spacy metrics/casie-gold.jsonl
+      - python -m spacy_event_nugget annotate metrics/casie-gold.jsonl --model training/casie/model-best -o metrics/casie-system.jsonl
+      - python -m spacy_event_nugget score metrics/casie-gold.jsonl metrics/casie-system.jsonl
+
+  - name: train-casie-blank
+    help: Train on CASIE split 1 with no parser
+    script:
+      - python -m spacy train configs/blank.cfg ${vars.casie} -o training/casie-blank
+    deps: [configs/blank.cfg, corpus/casie/split1]
+    outputs: [training/casie-blank/model-best]
+
+  - name: evaluate-casie-blank
+    help: Score that pipeline on the test articles
+    script:
+      - python -m spacy_event_nugget convert corpus/casie/split1/test.spacy metrics/casie-blank-gold.jsonl
+      - python -m spacy_event_nugget annotate metrics/casie-blank-gold.jsonl --model training/casie-blank/model-best -o metrics/casie-blank-system.jsonl
+      - python -m spacy_event_nugget score metrics/casie-blank-gold.jsonl metrics/casie-blank-system.jsonl
+
+  - name: casie-splits
+    help: Train and score the default config on all five splits
+    script:
+      - python -m scripts.casie_experiments splits 1 2 3 4 5
+
+  - name: casie-transfer
+    help: Measure what the bundled weights gain with 25 and 100 documents
+    script:
+      - python -m scripts.casie_experiments transfer 25 100
+
+  - name: convert-ecbplus
+    help: Fetch ECB+ and MEANTIME
+    script:
+      - python -m scripts.install_pipeline en_core_web_sm
+      - python -m scripts.fetch ecbplus meantime
+      - python -m scripts.convert_ecbplus
+      - python -m scripts.convert_meantime
+
+  - name: train-ecbplus
+    script: [echo]
+
+  - name: evaluate-ecbplus
+    script: [echo]
+
+  - name: train-english-hopper
+    script: [echo]
+
+  - name: convert-english
+    help: Put the committed labels back on their public text
+    script:
+      - python -m scripts.install_pipeline en_core_web_sm
+      - python -m scripts.fetch text maven meantime
+      - python -m scripts.english.build_corpus
+
+  - name: train-english
+    help: Train the bundled detector with the parse and without, and replace the package's weights
+    script:
+      - python -m spacy train configs/english.cfg ${vars.english} ${vars.cache} -o training/english/parsed
+      - python -m spacy train configs/english.cfg ${vars.english} --paths.base null -o training/english/plain
+      - python -m scripts.english.export training/english/parsed/model-best training/english/plain/model-best
+
+  - name: evaluate-english
+    help: Score the bundled weights on the test set, the plain sentences and MEANTIME
+    script:
+      - python -m scripts.english.evaluate test
+
+  - name: convert-ere
+    help: Split a Rich ERE release and write its gold TBF
+    script:
+      - python -m scripts.convert_ere "${vars.ere_folder}" ${vars.ere_options}
+
+  - name: train-ere
+    help: Train on that release
+    script:
+      - python -m spacy train configs/config.cfg --paths.train corpus/ere/train.spacy --paths.dev corpus/ere/dev.spacy -o training/ere
+
+  - name: score-ere
+    help: Write a TBF file for its test documents, and score it
+    script:
+      - python -m spacy_event_nugget annotate corpus/ere/test_texts.jsonl --model training/ere/model-best -o metrics/ere/system.tbf
+      - python -m spacy_event_nugget score corpus/ere/test.tbf metrics/ere/system.tbf --official
+
+  - name: cea-schemes
+    help: Train the CEA LIST system under its three schemes
+    script:
+      - python -m scripts.install_pipeline en_core_web_lg
+      - python -m scripts.cea.schemes corpus/casie/split1 metrics/cea-schemes.json training/cea ${vars.cache} ${vars.cea_schemes}
+
+  - name: cea-ablations
+    help: Compare places for dropout and sets of word vectors in the CEA LIST system
+    script:
+      - python -m scripts.install_pipeline en_core_web_lg en_core_web_md
+      - python -m scripts.cea.ablations corpus/casie/split1 metrics/cea-ablations.json ${vars.cache} ${vars.cea_ablations}
+
+  - name: utd-casie
+    help: Train and score the UTD system on CASIE split 1
+    script:
+      - python -m spacy train configs/utd.cfg ${vars.casie} ${vars.cache} -o training/utd/casie
+      - python -m scripts.evaluate_utd training/utd/casie/model-best corpus/casie/split1 --cache corpus/parsed --output metrics/utd/casie.json
+
+  - name: convert-fewfc
+    help: Fetch and split FewFC
+    script:
+      - python -m pip install --quiet spacy-pkuseg
+      - python -m scripts.install_pipeline zh_core_web_sm
+      - python -m scripts.fetch fewfc
+      - python -m scripts.convert_chinese fewfc
+    outputs: [corpus/fewfc]
+
+  - name: train-fewfc
+    help: Train and score the default network on FewFC
+    script:
+      - python -m spacy train configs/chinese.cfg --paths.train corpus/fewfc/train.spacy --paths.dev corpus/fewfc/dev.spacy ${vars.cache} -o training/fewfc
+      - python -m scripts.evaluate_chinese training/fewfc/model-best corpus/fewfc --output metrics/fewfc.json
+
+  - name: utd-fewfc
+    help: Train and score the UTD system on FewFC
+    script:
+      - python -m spacy train configs/utd_zh.cfg --paths.train corpus/fewfc/train.spacy --paths.dev corpus/fewfc/dev.spacy ${vars.cache} -o training/utd/fewfc
+      - python -m scripts.evaluate_utd training/utd/fewfc/model-best corpus/fewfc --base zh_core_web_sm --cache corpus/parsed --output metrics/utd/fewfc.json
+
+  - name: convert-cec
+    help: Fetch and split CEC
+    script:
+      - python -m pip install --quiet spacy-pkuseg
+      - python -m scripts.install_pipeline zh_core_web_sm
+      - python -m scripts.fetch cec
+      - python -m scripts.convert_chinese cec
+    outputs: [corpus/cec]
+
+  - name: train-cec
+    help: Train and score the default network on CEC
+    script:
+      - python -m spacy train configs/chinese.cfg --paths.train corpus/cec/train.spacy --paths.dev corpus/cec/dev.spacy ${vars.cache} -o training/cec
+      - python -m scripts.evaluate_chinese training/cec/model-best corpus/cec --output metrics/cec.json
+
+  - name: utd-cec
+    help: Train and score the UTD system on CEC
+    script:
+      - python -m spacy train configs/utd_zh.cfg --paths.train corpus/cec/train.spacy --paths.dev corpus/cec/dev.spacy ${vars.cache} -o training/utd/cec
+      - python -m scripts.evaluate_utd training/utd/cec/model-best corpus/cec --base zh_core_web_sm --cache corpus/parsed --output metrics/utd/cec.json
+
+  - name: lexicon
+    help: Score the lemma lexicon and the ceilings of its limits on trigger length
+    script:
+      - python -m scripts.lexicon_baseline corpus/casie/split1 --max-length 1 --cache corpus/parsed --output metrics/lexicon/casie-1.json
+      - python -m scripts.lexicon_baseline corpus/casie/split1 --cache corpus/parsed --output metrics/lexicon/casie.json
+      - python -m scripts.lexicon_baseline corpus/fewfc --base zh_core_web_sm --cache corpus/parsed --output metrics/lexicon/fewfc.json
+      - python -m scripts.lexicon_baseline corpus/cec --base zh_core_web_sm --cache corpus/parsed --output metrics/lexicon/cec.json
+
+  - name: train-compared
+    help: Train our pipelines and spaCy's ner and spancat, and record what each cost
+    script:
+      - python -m benchmarks.train casie casie-blank ner spancat
+    deps: [configs/config.cfg, configs/blank.cfg, corpus/casie/split1]
+    outputs: [training/casie/cost.json, training/casie-blank/cost.json, training/ner/cost.json, training/spancat/cost.json]
+
+  - name: compare
+    help: Measure speed, memory and accuracy beside the peers
+    script:
+      - python -m benchmarks.compare
+      - python -m benchmarks.scaling
