@@ -37,6 +37,8 @@ def main(
     texts = [document.text for document in spacy_docs.read(data, Reading())]
     articles = [doc.copy() for doc in load_base(base).parse(texts, cache)] if base else list(map(nlp.make_doc, texts))
     short, long = (_join(articles, length) for length in LENGTHS)
+    # As many words as in the long document: one short call would enjoy a warm cache and the luck of a short timing.
+    shorts = [short.copy() for _ in range(len(long) // len(short))]
 
     def piped(component: Any) -> object:
         return list(component.pipe(articles, batch_size=nlp.batch_size))
@@ -44,7 +46,7 @@ def main(
     jobs: dict[str, tuple[int, Callable[[Any], object]]] = {
         "articles, pipe": (sum(map(len, articles)), piped),
         "articles, one call each": (sum(map(len, articles)), lambda component: list(map(component, articles))),
-        f"{len(short):,} words": (len(short), lambda component: component(short)),
+        f"{len(short):,} words": (len(long), lambda component: list(map(component, shorts))),
         f"{len(long):,} words": (len(long), lambda component: component(long)),
     }
     print(f"{'':<24} {'event_nugget':>12} {'event_hopper':>12}  (words a second)")
@@ -57,9 +59,9 @@ def main(
         shares.append(linking / finding)
         print(f"{name:<24} {words / finding:12,.0f} {words / linking:12,.0f}  linking adds {shares[-1]:.0%}")
 
-    memory = [_peak_bytes(linker, doc) for doc in (short, long)]
-    growth = (link_times[-1] / link_times[-2], memory[1] / memory[0])
-    print(f"Nuggets: {len(short._.nuggets):,} and {len(long._.nuggets):,}.", end=" ")
+    memory = [_peak_bytes(linker, doc) for doc in (shorts[0], long)]
+    growth = (len(shorts) * link_times[-1] / link_times[-2], memory[1] / memory[0])
+    print(f"Nuggets: {len(shorts[0]._.nuggets):,} and {len(long._.nuggets):,}.", end=" ")
     print(f"Linking's peak memory: {memory[0] / 1e6:.1f} and {memory[1] / 1e6:.1f} MB.")
     print(f"Ten times the words take {growth[0]:.1f} times the time and {growth[1]:.1f} times the memory.")
     if max(growth) > MAX_GROWTH or max(shares) > MAX_SHARE:
@@ -73,7 +75,7 @@ def _join(articles: Sequence[Doc], length: int) -> Doc:
         if (missing := LENGTHS[0] - sum(map(len, parts))) == 0:
             break
         parts.append(article[:missing].as_doc())
-    return Doc.from_docs(parts * (length // LENGTHS[0]), exclude=["tensor"])
+    return Doc.from_docs(parts * (length // LENGTHS[0]))
 
 
 def _peak_bytes(component: Any, doc: Doc) -> int:
