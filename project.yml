@@ -6,6 +6,11 @@ description: >-
 vars:
   casie: "--paths.train corpus/casie/split1/train.spacy --paths.dev corpus/casie/split1/dev.spacy"
   english: "--paths.train corpus/english/train --paths.dev corpus/english/dev.spacy"
+  ecbplus: "--paths.train corpus/ecbplus/train.spacy --paths.dev corpus/ecbplus/dev.spacy"
+  from_scratch: "--initialize.components.event_hopper.from_bundled false"
+  english_hopper: >-
+    --paths.train corpus/english_hopper/train.spacy --paths.dev corpus/english_hopper/dev.spacy
+    --training.max_steps 2400 --training.eval_frequency 1200 --training.batcher.steps_per_epoch 200
   cache: "--paths.cache corpus/parsed"
   # Your Rich ERE release, and options such as "--mask-quotes --test OTHER_RELEASE".
   ere_folder: "assets/downloads/ere"
@@ -53,6 +58,7 @@ commands:
       - python -m spacy_event_nugget convert corpus/casie/split1/test.spacy metrics/casie-gold.jsonl
       - python -m spacy_event_nugget annotate metrics/casie-gold.jsonl --model training/casie/model-best -o metrics/casie-system.jsonl
       - python -m spacy_event_nugget score metrics/casie-gold.jsonl metrics/casie-system.jsonl
+      - python -m scripts.evaluate_hoppers corpus/casie/split1/test.spacy --model training/casie/model-best
 
   - name: train-casie-blank
     help: Train on CASIE split 1 with no parser
@@ -87,13 +93,26 @@ commands:
       - python -m scripts.convert_meantime
 
   - name: train-ecbplus
-    script: [echo]
+    help: Train the linker on ECB+ alone
+    script:
+      - python -m spacy train configs/hopper.cfg ${vars.ecbplus} ${vars.cache} ${vars.from_scratch} -o training/ecbplus
 
   - name: evaluate-ecbplus
-    script: [echo]
+    help: Score it on ECB+ and MEANTIME, beside the rules
+    script:
+      - python -m scripts.evaluate_hoppers corpus/ecbplus/test.spacy --model training/ecbplus/model-best --cache corpus/parsed --output metrics/ecbplus.json
+      - python -m scripts.evaluate_hoppers corpus/meantime/test.spacy --model training/ecbplus/model-best --cache corpus/parsed --output metrics/meantime.json
 
   - name: train-english-hopper
-    script: [echo]
+    help: Train the bundled linker with the parse and without, replace the package's weights and score them
+    script:
+      - python -m scripts.fetch text ecbplus
+      - python -m scripts.english.hopper_data
+      - python -m spacy train configs/hopper.cfg ${vars.english_hopper} ${vars.from_scratch} ${vars.cache} -o training/english_hopper/parsed
+      - python -m spacy train configs/hopper.cfg ${vars.english_hopper} ${vars.from_scratch} --paths.base null -o training/english_hopper/plain
+      - python -m scripts.english.export training/english_hopper/parsed/model-last training/english_hopper/plain/model-last
+      - python -m scripts.evaluate_hoppers corpus/english_hopper/test.spacy --cache corpus/parsed
+      - python -m scripts.evaluate_hoppers corpus/english_hopper/test.spacy --cache corpus/parsed --no-parse
 
   - name: convert-english
     help: Put the committed labels back on their public text

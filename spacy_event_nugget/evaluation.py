@@ -50,7 +50,7 @@ def score(
     responses = _read(Path(system), system_format, "--system-format", reading)
     if not keys:
         raise InputError(gold, "it has no documents.")
-    pairs = _pair(keys, responses, Path(gold), Path(system), reading.report)
+    pairs = pair_documents(keys, responses, Path(gold), Path(system), reading.report)
     if types is not None:
         pairs = _only_types(pairs, types, reading.report)
     nuggets = score_nuggets(pairs, official=official)
@@ -67,7 +67,7 @@ def _read(path: Path, format: str | None, option: str, reading: Reading) -> list
     return list(read_documents(path, format, reading))
 
 
-def _pair(
+def pair_documents(
     keys: Sequence[Document], responses: Sequence[Document], gold: Path, system: Path, report: Report
 ) -> list[DocumentPair]:
     """By id, or by position if one side has no ids. Gold decides which documents exist."""

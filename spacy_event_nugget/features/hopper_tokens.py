@@ -9,7 +9,7 @@ from spacy.strings import get_string_id
 from spacy.symbols import PROPN
 from spacy.tokens import Doc
 
-from .units import CLOSERS, SENTENCE_ENDS, _after_punctuation
+from .units import CLOSERS, SENTENCE_ENDS, after_punctuation
 from .vectors import find_rows
 
 Array = NDArray[Any]
@@ -101,7 +101,7 @@ class TokenTable:
             self.head = self.index + columns["HEAD"].view(numpy.int64)
             self.arc = ARCS.classify(columns["DEP"])
         else:
-            starts |= self._after_punctuation(docs, columns["IS_SPACE"] > 0)
+            starts |= self.after_punctuation(docs, columns["IS_SPACE"] > 0)
             self.arc = numpy.zeros_like(self.word_class)
         self.sentence = starts.cumsum()
 
@@ -112,13 +112,13 @@ class TokenTable:
         self.is_name = is_proper & self.is_content & ~self.is_date
         self.is_pronoun = WORDS.among(self.word_class, "he it they speaker")
 
-    def _after_punctuation(self, docs: Sequence[Doc], is_space: Array) -> Array:
+    def after_punctuation(self, docs: Sequence[Doc], is_space: Array) -> Array:
         """The sentence starts of `extract_units`, without its work on every word's spelling."""
         marks = PUNCTUATION.classify(self.lower)
         is_end = PUNCTUATION.among(marks, "end")
         spaces = zip(self.doc[is_space].tolist(), self.lower[is_space].tolist(), strict=True)
         is_end[is_space] = [docs[doc].vocab.strings[key].count("\n") > 1 for doc, key in spaces]
-        return _after_punctuation(is_end, PUNCTUATION.among(marks, "closer"), self.doc_starts)
+        return after_punctuation(is_end, PUNCTUATION.among(marks, "closer"), self.doc_starts)
 
     def previous(self, wanted: Array, tokens: Array, unit: Array) -> Array:
         """For each of `tokens`, the nearest wanted token before it in the same `unit` (`sentence` or `doc`)."""

@@ -65,7 +65,7 @@ def extract_units(docs: Sequence[Doc], features: Collection[str]) -> Units:
     if parsed:
         opens_sentence = columns["SENT_START"] == 1
     else:
-        opens_sentence = _after_punctuation(is_end == 1, is_closer == 1, document_starts)
+        opens_sentence = after_punctuation(is_end == 1, is_closer == 1, document_starts)
     opens_sentence[document_starts[document_starts < len(places)]] = True
     starts = columns["IDX"].view(numpy.int64)
     ends = starts + columns["LENGTH"].view(numpy.int64)
@@ -91,7 +91,7 @@ def _describe_words(orths: NDArray, spell: Callable[[int], str]) -> NDArray:
     return numpy.frombuffer(b"".join(rows), numpy.uint64).reshape(-1, 5)[inverse]  # type: ignore[arg-type]
 
 
-def _after_punctuation(is_end: NDArray, is_closer: NDArray, document_starts: NDArray) -> NDArray:
+def after_punctuation(is_end: NDArray, is_closer: NDArray, document_starts: NDArray) -> NDArray:
     closes = is_end.copy()
     follows_end = numpy.roll(is_end, 1)
     follows_end[document_starts[document_starts < len(is_end)]] = False

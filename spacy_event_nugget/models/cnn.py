@@ -37,7 +37,7 @@ def build_span_cnn(
     context_layers: Sequence[int] = (1, 3),
     input_dropout: float = 0.3,
     dropout: float = 0.15,
-    forget: float = 0.4,
+    forget: float = 0.25,
     soft_targets: bool = False,
 ) -> NuggetModel:
     """See docs/event_nugget.md for the settings."""

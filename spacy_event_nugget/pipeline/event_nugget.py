@@ -10,10 +10,12 @@ from thinc.api import Model
 
 from ..models import cnn  # noqa: F401  (registers the default architecture)
 from ..records import Nugget
+from ..rich_ere import TYPES
 from ..scoring import scorers  # noqa: F401  (registers the default scorer)
 from ..storage import SPANS_KEY, read_nuggets, write_nuggets
 from .base import EventPipe, training_examples
 
+ENOUGH_NUGGETS = 2500  # to learn new types better from scratch than from the bundled weights
 SCORE_WEIGHTS: dict[str, float | None] = {
     f"spans_{SPANS_KEY}_f": 0.5,
     f"spans_{SPANS_KEY}_p": 0.0,
@@ -72,11 +74,12 @@ class EventNugget(EventPipe):
         *,
         nlp: Language | None = None,
         labels: list[str] | None = None,
-        from_bundled: bool = True,
+        from_bundled: bool | None = None,
     ) -> None:
         """Learn the label set and draw the first weights.
 
-        With `from_bundled`, an English model of the bundled one's shape starts from its weights.
+        With `from_bundled`, an English model of the bundled one's shape starts from its weights. By default it
+        does so where that helps: with little data, or with types that the bundled model has.
         """
         examples = training_examples(self.name, get_examples)
         gold = [eg.reference for eg in examples]
@@ -84,5 +87,7 @@ class EventNugget(EventPipe):
         types = sorted({nugget.type for nugget in nuggets}.union(labels or ()))
         realis = sorted({nugget.realis for nugget in nuggets if nugget.realis})
         self.model.prepare(self.start_training(examples), gold, types, realis)
+        if from_bundled is None:
+            from_bundled = len(nuggets) < ENOUGH_NUGGETS or not set(types).isdisjoint(TYPES)
         if from_bundled and any(self.model.start_from(model) for model in self.bundled_models()):
             logger.info("%s starts from the bundled English weights", self.name)

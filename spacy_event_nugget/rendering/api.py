@@ -7,7 +7,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import InputError
-from ..evaluation import _pair
+from ..evaluation import pair_documents
 from ..formats.output import atomic_output
 from ..formats.reading import Reading
 from ..formats.registry import read_documents
@@ -60,7 +60,7 @@ def render(
         keys = _read(gold, gold_format, reading)
         reading.needs_text = False  # gold supplies it
         responses = _read(documents, from_format, reading)
-        pairs = _pair(keys, responses, _name(gold, "gold"), _name(documents, "documents"), reading.report)
+        pairs = pair_documents(keys, responses, _name(gold, "gold"), _name(documents, "documents"), reading.report)
         marked = [(key, compared_marks(*pair)) for key, pair in zip(keys, pairs, strict=True)]
     page = Page(draw_page(marked, title, colors or {}))
     page.notes = [line.strip() for line in reading.report.details()]

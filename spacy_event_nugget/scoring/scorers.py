@@ -35,7 +35,10 @@ def nugget_score(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 
 
 def hopper_score(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-    metrics = score_hoppers(_pairs(examples))
+    pairs = _pairs(examples)
+    if not any(nugget.hopper for gold, _ in pairs for nugget in gold):
+        return {"hopper_f": None}  # not annotated, so it must not sway the choice of the best model
+    metrics = score_hoppers(pairs)
     return {"hopper_f": average_f1(metrics), **{f"hopper_{name}_f": metric.f1 for name, metric in metrics.items()}}
 
 
