@@ -17,8 +17,8 @@ from .embed import build_embed, get_vectors, inherit_embed, prepare_embed
 from .gated_window import build_gated_window, prepare_gated_window
 from .normalise import normalise
 from .nugget_model import NuggetModel
-from .ops import Array, sigmoid, use_fast_ops
-from .span_head import Candidates, Logits, build_span_head, inherit_span_head, prepare_span_head
+from .ops import Array, use_fast_ops
+from .span_head import Candidates, Logits, build_span_head, inherit_span_head, prepare_span_head, score_spans
 from .span_loss import GoldSpan, Targets, align_gold
 
 PLAIN_FEATURES = {"lower": 32, "prefix": 32, "suffix": 16, "shape": 16}
@@ -164,9 +164,9 @@ class SpanCNN(NuggetModel):
         self, logits: Logits, candidates: Candidates, threshold: float
     ) -> Iterator[tuple[int, int, int, int, float]]:
         """Keep spans over the threshold, best first, unless they overlap a better span other than their own."""
-        scores = sigmoid(self, logits.spans)
+        scores = score_spans(self, logits, candidates)
         kept = self.ops.xp.flatnonzero(scores >= threshold)
-        kept = kept[self.ops.xp.argsort(-logits.spans[kept])]
+        kept = kept[self.ops.xp.argsort(-scores[kept])]
         realis = logits.realis[kept].argmax(axis=1) if self.attrs["realis"] else kept * 0
         columns = (candidates.firsts[kept], candidates.widths[kept], candidates.types[kept], realis, scores[kept])
         owners: dict[int, range] = {}

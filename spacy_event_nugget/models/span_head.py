@@ -6,7 +6,7 @@ from typing import NamedTuple
 from thinc.api import Model
 
 from ..features.blocks import Block
-from .ops import Array, draw_weights
+from .ops import Array, draw_weights, sigmoid
 
 LIKELY_LOGIT = -3.5  # 3%
 START, END, INSIDE, REALIS = 0, 1, 2, 3  # what a cell adds to a span; one realis logit each from the last
@@ -108,6 +108,18 @@ def forward(model: Model, inputs: tuple[Array, Block, Array], is_train: bool) ->
 
     logits = Logits(unit_logits, span_logits, sums[:, REALIS:] * shares)
     return (logits, Candidates(rows[firsts], widths, types[firsts])), backprop
+
+
+def score_spans(model: Model, logits: Logits, candidates: Candidates) -> Array:
+    """The geometric mean of a span's probability and that of its likeliest unit.
+
+    The span's alone would lose a sure event whose probability is spread over several boundaries.
+    """
+    xp = model.ops.xp
+    steps = xp.arange(int(candidates.widths.max()) if len(candidates.widths) else 1)
+    rows = candidates.firsts[:, None] + xp.minimum(steps, candidates.widths[:, None] - 1)
+    likeliest = logits.units[rows, candidates.types[:, None]].max(axis=1)
+    return xp.sqrt(sigmoid(model, logits.spans) * sigmoid(model, likeliest))
 
 
 def _find_runs(model: Model, block: Block, types: Array, rows: Array) -> tuple[Array, Array]:

@@ -1,9 +1,11 @@
 import json
 import random
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 
 from typer.testing import CliRunner
 
@@ -45,7 +47,10 @@ def process(module, *arguments, **options):
 
 def annotate_process(*arguments):
     """Reads JSONL from a pipe, so that a test decides how far it gets."""
-    return process("spacy_event_nugget", "annotate", *arguments, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    # Started in the background, the test run would pass on a SIGINT that is ignored.
+    hear_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return process("spacy_event_nugget", "annotate", *arguments, preexec_fn=hear_interrupts, **pipes)
 
 
 def feed(running, lines):
