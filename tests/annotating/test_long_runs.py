@@ -163,7 +163,8 @@ def test_a_dask_run_that_loses_a_worker(cluster, model, plain, tmp_path, monkeyp
             wait_for(lambda: client.processing()[lost])
         finally:
             workers["lost"].kill()
-        assert finished.result(120)[1].decode().startswith("Documents: 2,048.")
+        # Dask may first warn that it has to compute a lost result again.
+        assert finished.result(120)[1].decode().splitlines()[-1].startswith("Documents: 2,048.")
         assert running.returncode == 0
     assert output.read_bytes() == plain
     assert len(client.get_events("event-nugget")) == 2, "each worker loads the model once"
