@@ -44,11 +44,13 @@ class EventPipe(TrainablePipe):
 
     bundle_name: str
 
-    def __init__(self, nlp: Language, model: Model, name: str, scorer: Callable | None, **settings: Any) -> None:
-        super().__init__(nlp.vocab, model, name, **settings)
+    def __init__(self, nlp: Language, model: Model, name: str, scorer: Callable | None, *, threshold: float) -> None:
+        if not 0 <= threshold <= 1:
+            raise ValueError(f"The threshold is a probability from 0 to 1, but is {threshold}.")
+        super().__init__(nlp.vocab, model, name, threshold=threshold)
         self.nlp = nlp
         self.scorer = scorer
-        self._configured = settings
+        self._configured = dict(self.cfg)
         self._is_trained = False
         self._bundle: Bundle | None = None
 

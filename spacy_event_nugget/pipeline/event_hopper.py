@@ -34,8 +34,6 @@ from .base import EventPipe, training_examples
 def make_event_hopper(
     nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
 ) -> "EventHopper":
-    if not 0 <= threshold <= 1:
-        raise ValueError(f"The threshold is a probability from 0 to 1, but is {threshold}.")
     return EventHopper(nlp, model, name, scorer, threshold=threshold)
 
 

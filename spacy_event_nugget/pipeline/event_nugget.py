@@ -42,8 +42,6 @@ SCORE_WEIGHTS: dict[str, float | None] = {
 def make_event_nugget(
     nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
 ) -> "EventNugget":
-    if not 0 <= threshold <= 1:
-        raise ValueError(f"The threshold is a probability from 0 to 1, but is {threshold}.")
     return EventNugget(nlp, model, name, scorer, threshold=threshold)
 
 
