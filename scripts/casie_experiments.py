@@ -19,7 +19,7 @@ from spacy.training import Example
 
 from spacy_event_nugget.training.base_pipeline import load_base
 
-from .nugget_tables import print_table
+from .tables import print_table
 
 CORPUS, CACHE = Path("corpus/casie"), Path("corpus/parsed")
 COLUMNS = {

@@ -17,7 +17,8 @@ from spacy_event_nugget.formats.reading import Reading
 from spacy_event_nugget.scoring.nuggets import score_nuggets
 from spacy_event_nugget.storage import read_nuggets, write_nuggets
 
-from .nugget_tables import THRESHOLDS, Nuggets, best_threshold, nugget_f1, report
+from .nugget_scores import THRESHOLDS, Nuggets, best_threshold, nugget_f1
+from .tables import report
 
 
 def main(model: Path, corpus: Path, output: Path | None = None) -> None:

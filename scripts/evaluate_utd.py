@@ -22,7 +22,8 @@ from spacy_event_nugget.utd.ensemble import Ballot, elect
 from spacy_event_nugget.utd.sieves import SIEVES
 from spacy_event_nugget.utd.views import lexical_model
 
-from .nugget_tables import Nuggets, Table, best_threshold, nugget_f1, read_part, report
+from .nugget_scores import Nuggets, best_threshold, nugget_f1, read_part
+from .tables import Table, report
 
 COMPONENTS = ("event_nugget_knn", "event_realis_svm", "event_hopper_sieves")
 

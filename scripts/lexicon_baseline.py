@@ -18,7 +18,8 @@ from spacy_event_nugget.utd import parse as parsing
 from spacy_event_nugget.utd.parse import Parse
 from spacy_event_nugget.utd.phrases import PhraseFinder, without_overlaps
 
-from .nugget_tables import best_threshold, nugget_f1, read_part, report
+from .nugget_scores import best_threshold, nugget_f1, read_part
+from .tables import report
 
 
 class Lexicon:

@@ -5,7 +5,8 @@ Each setting trains from scratch, stops early on dev and is scored on test.
 
 from typing import Any
 
-from .runs import Experiment, evaluate, make_parser, print_table, summarise
+from ..tables import print_table
+from .runs import Experiment, evaluate, make_parser, summarise
 
 LAST_LAYER_DROPOUT = 0.5
 OWN_VECTORS = {"bundled": {"@misc": "event_nugget.EnglishVectors.v1"}, "random": None}

@@ -161,10 +161,3 @@ def summarise(runs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """The mean of each figure, with the runs themselves."""
     means = {name: float(numpy.mean([run[name] for run in runs])) for name in runs[0] if name != "curve"}
     return {"mean": means, "runs": list(runs)}
-
-
-def print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
-    columns = list(dict.fromkeys(name for row in rows.values() for name in row))
-    print(f"\n| {title} | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
-    for name, row in rows.items():
-        print(f"| {name} | {' | '.join(f'{row[column]:.1f}' if column in row else '' for column in columns)} |")

@@ -11,7 +11,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import registry
 
-from .runs import REALIS, Experiment, evaluate, make_parser, model_of, print_table, summarise
+from ..tables import print_table
+from .runs import REALIS, Experiment, evaluate, make_parser, model_of, summarise
 
 # Each network's target, and the network that it starts from.
 NETWORKS = {

@@ -31,6 +31,16 @@ def require_annotations(nlp: Language, name: str, docs: Iterable[Doc], annotatio
             )
 
 
+def annotate_upstream(nlp: Language, name: str, doc: Doc, annotations: Sequence[str], skip: type | None = None) -> Doc:
+    """If the reader left annotations out, run the components before `name` on a copy, except those of class `skip`."""
+    if missing_components(nlp, doc, annotations):
+        doc = doc.copy()
+        # Frozen components are disabled during initialization, so they are not in `nlp.pipeline`.
+        for _, component in nlp.components[: nlp.component_names.index(name)]:
+            doc = doc if skip and isinstance(component, skip) else component(doc)
+    return doc
+
+
 def _has_deaf_listener(nlp: Language) -> bool:
     pipes = dict(nlp.pipeline)
     heard = {name for pipe in pipes.values() for name in getattr(pipe, "listening_components", ())}

@@ -15,7 +15,7 @@ from thinc.api import Model, Optimizer
 from ..models.ops import one_blas_thread
 from ..storage import SPANS_KEY, has_nuggets
 from ..weights import Bundle
-from .annotations import missing_components, require_annotations
+from .annotations import annotate_upstream, missing_components, require_annotations
 
 FORMAT_VERSION = 1
 Result = TypeVar("Result")
@@ -93,12 +93,7 @@ class EventPipe(TrainablePipe):
 
     def start_training(self, examples: Sequence[Example]) -> list[Doc]:
         """Switch to this component's own model. Return the examples' documents, with the annotations it needs."""
-        docs = [eg.predicted for eg in examples]
-        if any(missing_components(self.nlp, doc, self.model.annotations) for doc in docs):
-            # Frozen components are disabled during initialization, so they are not in `nlp.pipeline`.
-            docs = [doc.copy() for doc in docs]
-            for _, component in self.nlp.components[: self.nlp.component_names.index(self.name)]:
-                docs = [component(doc) for doc in docs]
+        docs = [annotate_upstream(self.nlp, self.name, eg.predicted, self.model.annotations) for eg in examples]
         require_annotations(self.nlp, self.name, docs, self.model.annotations)
         self._is_trained, self._bundle = True, None
         return docs

@@ -10,7 +10,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..pipeline.annotations import missing_components, require_annotations
+from ..pipeline.annotations import annotate_upstream, require_annotations
 from ..pipeline.base import training_examples
 from ..scoring import scorers  # noqa: F401  (registers the default scorers)
 from ..storage import read_nuggets
@@ -59,15 +59,8 @@ class UtdPipe(Pipe):
                 "because it learns during initialization. Set max_epochs to 0 or more."
             )
         examples = training_examples(self.name, get_examples)
-        return [(self.parse(self._annotated(eg.predicted)), read_nuggets(eg.reference)) for eg in examples]
-
-    def _annotated(self, doc: Doc) -> Doc:
-        """Run the components before this one, frozen ones included, if the reader has not."""
-        if missing_components(self.nlp, doc, self._annotations):
-            doc = doc.copy()
-            for _, component in self.nlp.components[: self.nlp.component_names.index(self.name)]:
-                doc = doc if isinstance(component, UtdPipe) else component(doc)
-        return doc
+        docs = (annotate_upstream(self.nlp, self.name, eg.predicted, self._annotations, UtdPipe) for eg in examples)
+        return [(self.parse(doc), read_nuggets(eg.reference)) for doc, eg in zip(docs, examples, strict=True)]
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps({"format": FORMAT_VERSION, "learned": self._learned})

@@ -1,10 +1,9 @@
-"""Read parsed splits, score nuggets and report tables, for the lexicon and UTD scripts."""
+"""Read parsed splits and score nuggets, for the evaluation scripts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import spacy
-import srsly
 from spacy.training import Example
 
 from spacy_event_nugget.records import Nugget
@@ -12,13 +11,10 @@ from spacy_event_nugget.scoring.nuggets import score_nuggets
 from spacy_event_nugget.training.base_pipeline import load_base
 from spacy_event_nugget.training.corpus import make_corpus
 
-from .cea.runs import print_table
-
 THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
 EXCLUDED = ("senter",)  # as in the UTD configs, so that they share the cache
 
 Nuggets = Sequence[Sequence[Nugget]]  # of each document
-Table = Mapping[str, Mapping[str, float]]
 
 
 def read_part(corpus: Path, part: str, base: str, cache: Path | None) -> list[Example]:
@@ -37,11 +33,3 @@ def nugget_f1(gold: Nuggets, found: Nuggets) -> dict[str, float]:
 
 def best_threshold(gold: Nuggets, find: Callable[[float], Nuggets]) -> float:
     return max(THRESHOLDS, key=lambda threshold: nugget_f1(gold, find(threshold))["type"])
-
-
-def report(tables: Mapping[str, Table], output: Path | None) -> None:
-    for title, rows in tables.items():
-        print_table(title, rows)
-    if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        srsly.write_json(output, tables)
