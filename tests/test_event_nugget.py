@@ -144,3 +144,14 @@ def test_gradients_match_finite_differences(parse, english):
     pipe = nlp.add_pipe("event_nugget", config={"model": SMALL | {"width": 8, "vectors": vectors}})
     pipe.initialize(lambda: examples, nlp=nlp)
     assert_gradients_match(pipe.model, lambda: pipe.update(examples)["event_nugget"])
+
+
+def test_adversarial_pass_is_harder_than_the_plain_one():
+    def loss(adversarial):
+        fix_random_seed(0)
+        nlp = spacy.blank("en")
+        examples = train(nlp, steps=0, input_dropout=0.0, dropout=0.0, forget=0.0, adversarial=adversarial)
+        return nlp.get_pipe("event_nugget").update(examples)["event_nugget"]
+
+    assert loss(1e-6) == pytest.approx(2 * loss(0.0))
+    assert loss(0.5) > loss(0.1) > 2 * loss(0.0)

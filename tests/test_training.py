@@ -164,3 +164,13 @@ def test_muon_steps_equally_far_in_every_direction(shape):
     sizes = numpy.linalg.svd(step, compute_uv=False)
     assert sizes.max() < 2 * sizes.min()
     assert (step * gradient).sum() < 0
+
+
+def test_repeats_weight_the_files_of_a_folder(tmp_path):
+    nlp = spacy.blank("en")
+    for name in ("gold", "silver"):
+        DocBin(docs=[nlp(name)]).to_disk(tmp_path / f"{name}.spacy")
+    make_reader = registry.readers.get("event_nugget.Corpus.v1")
+    assert sorted(eg.text for eg in make_reader(tmp_path, None, repeats={"gold": 2})(nlp)) == ["gold", "gold", "silver"]
+    with pytest.raises(ValueError, match="names \\['glod'\\]"):
+        make_reader(tmp_path, None, repeats={"glod": 2})(nlp)

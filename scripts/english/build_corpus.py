@@ -12,11 +12,9 @@ from spacy_event_nugget.formats.spacy_docs import to_doc
 from spacy_event_nugget.records import Document
 
 from ..fetch import DOWNLOADS
-from .labels import read_labelled, read_taught, read_written
+from .labels import read_labelled, read_taught, read_training, read_written
 from .maven import add_maven_labels, read_maven
 from .texts import load_texts
-
-REPEATS = 2  # how much more a passage that was read or written counts than one that the teacher labelled
 
 
 def overrule(taught: Document, passages: Iterable[Document]) -> Document:
@@ -33,7 +31,7 @@ def main(downloads: Path = DOWNLOADS, output: Path = Path("corpus/english")) -> 
     nlp = spacy.blank("en")
     sentences = read_maven(downloads)
     texts = load_texts(downloads / "text") | {name: sentence.text for name, sentence in sentences.items()}
-    labelled = read_labelled("train", texts)
+    labelled = read_training(texts)
     passages: dict[str | None, list[Document]] = {}
     for passage in labelled:
         passages.setdefault(passage.id, []).append(passage)
@@ -44,15 +42,16 @@ def main(downloads: Path = DOWNLOADS, output: Path = Path("corpus/english")) -> 
         for document in read_taught("train", texts)
     ]
     parts = {
-        "dev": (read_labelled("dev", texts), 1),
-        "test": (read_labelled("test", texts), 1),
-        "train/labelled": (labelled + read_written(), REPEATS),
-        "train/taught": (taught, 1),
+        "dev": read_labelled("dev", texts),
+        "test": read_labelled("test", texts),
+        "train/labelled": labelled,
+        "train/written": read_written(),
+        "train/taught": taught,
     }
     (output / "train").mkdir(parents=True, exist_ok=True)
-    for name, (documents, repeats) in parts.items():
+    for name, documents in parts.items():
         docs = [to_doc(document, nlp) for document in documents]
-        DocBin(attrs=["ORTH"], docs=docs * repeats).to_disk(output / f"{name}.spacy")
+        DocBin(attrs=["ORTH"], docs=docs).to_disk(output / f"{name}.spacy")
         print(f"{name}: {sum(map(len, docs)):,} tokens, {sum(len(d.nuggets) for d in documents):,} nuggets")
 
 

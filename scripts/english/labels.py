@@ -22,6 +22,11 @@ def read_labelled(name: str, texts: dict[str, str]) -> list[Document]:
     return [document for path in paths for document in join_texts(srsly.read_jsonl(path), texts)]
 
 
+def read_training(texts: dict[str, str]) -> list[Document]:
+    """All that was read and labelled for the detector. The linker must not see `unlinked`, which has no hoppers."""
+    return read_labelled("train", texts) + read_labelled("unlinked", texts)
+
+
 def read_taught(name: str, texts: dict[str, str]) -> list[Document]:
     """The teacher's labels, with its probabilities as scores."""
     paths = sorted((ASSETS / "teacher").glob(f"{name}*.jsonl.gz"))

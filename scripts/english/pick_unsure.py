@@ -12,7 +12,7 @@ from spacy_event_nugget.cli.running import run
 from spacy_event_nugget.storage import read_nuggets
 
 from ..fetch import DOWNLOADS
-from .labels import read_labelled, read_taught
+from .labels import read_taught, read_training
 from .maven import read_maven
 from .sheets import SENTENCE, Passage, write_sheet
 from .texts import load_texts
@@ -25,7 +25,7 @@ def main(prefix: Path, sheets: int, downloads: Path = DOWNLOADS) -> None:
     texts = load_texts(downloads / "text")
     sentences = {name: sentence.text for name, sentence in read_maven(downloads).items()}
     taught = [document for document in read_taught("train", texts | sentences) if document.id in texts]
-    labelled = {document.text for document in read_labelled("train", texts)}
+    labelled = {document.text for document in read_training(texts)}
     nlp = spacy.blank("en")
     nlp.add_pipe("event_nugget", config={"threshold": 0.1})
     disagreement: Counter[Passage] = Counter()

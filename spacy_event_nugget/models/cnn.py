@@ -17,7 +17,7 @@ from .embed import build_embed, get_vectors, inherit_embed, prepare_embed
 from .gated_window import build_gated_window, prepare_gated_window
 from .normalise import normalise
 from .nugget_model import NuggetModel
-from .ops import Array, use_fast_ops
+from .ops import Array, uphill, use_fast_ops
 from .span_head import Candidates, Logits, build_span_head, inherit_span_head, prepare_span_head, score_spans
 from .span_loss import GoldSpan, Targets, align_gold
 
@@ -38,6 +38,7 @@ def build_span_cnn(
     input_dropout: float = 0.3,
     dropout: float = 0.15,
     forget: float = 0.25,
+    adversarial: float = 0.0,
     soft_targets: bool = False,
 ) -> NuggetModel:
     """See docs/event_nugget.md for the settings."""
@@ -53,7 +54,7 @@ def build_span_cnn(
     ]
     model = SpanCNN("span_cnn", forward, layers=layers, attrs={"labels": [], "realis": []})
     model.layers[0].attrs["widths"] = dict(features or {})
-    model.load_vectors, model.soft_targets = vectors, soft_targets
+    model.load_vectors, model.adversarial, model.soft_targets = vectors, adversarial, soft_targets
     return use_fast_ops(model)
 
 
@@ -61,13 +62,14 @@ class Inputs(NamedTuple):
     units: Units
     block: Block
     gold_cells: Array = None
+    nudge: Array = None
 
 
 def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[tuple[Logits, Candidates], Callable]:
     """Score one block."""
-    units, block, gold_cells = inputs
+    units, block, gold_cells, nudge = inputs
     embed, *windows, head = model.layers
-    X, backprop_embed = embed({name: keys[block.rows] for name, keys in units.keys.items()}, is_train)
+    X, backprop_embed = embed(({name: keys[block.rows] for name, keys in units.keys.items()}, nudge), is_train)
     callbacks = []
     for window in windows:
         X, callback = window((X, block), is_train)
@@ -76,11 +78,11 @@ def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[tuple[Logits,
     states, backprop_normalise = normalise(model.ops, X)
     outputs, backprop_head = head((states, block, gold_cells), is_train)
 
-    def backprop(d_logits: Logits) -> None:
+    def backprop(d_logits: Logits) -> Array:
         dX = backprop_normalise(backprop_head(d_logits))
         for callback in reversed(callbacks):
             dX = callback(dX)
-        backprop_embed(dX)
+        return backprop_embed(dX)
 
     return outputs, backprop
 
@@ -88,6 +90,7 @@ def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[tuple[Logits,
 class SpanCNN(NuggetModel):
     # Training settings are not attrs, so that they come from the config and not from loaded weights.
     load_vectors: VectorLoader | None
+    adversarial: float
     soft_targets: bool
 
     @property
@@ -141,11 +144,18 @@ class SpanCNN(NuggetModel):
         total = 0.0
         for block in cut_blocks(self.ops, units):
             targets = Targets(self, block, spans, len(self.labels))
-            (logits, candidates), backprop = self.begin_update(Inputs(units, block, targets.inside > 0))
-            loss, d_logits = targets.get_loss(logits, candidates)
-            backprop(d_logits)
+            inputs = Inputs(units, block, targets.inside > 0)
+            loss, d_input = self._learn_block(inputs, targets)
             total += loss
+            if self.adversarial:
+                nudge = self.adversarial * uphill(self.ops, d_input)
+                total += self._learn_block(inputs._replace(nudge=nudge), targets)[0]
         return total
+
+    def _learn_block(self, inputs: Inputs, targets: Targets) -> tuple[float, Array]:
+        (logits, candidates), backprop = self.begin_update(inputs)
+        loss, d_logits = targets.get_loss(logits, candidates)
+        return loss, backprop(d_logits)
 
     def find(self, docs: Sequence[Doc], threshold: float) -> list[list[Nugget]]:
         units = extract_units(docs, self.features)

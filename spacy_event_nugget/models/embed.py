@@ -16,8 +16,11 @@ FORGOTTEN_FEATURES = ("lower", "lemma", "prefix", "bigram")
 Keys = Mapping[str, NDArray]
 
 
-def build_embed(width: int, *, dropout: float, forget: float) -> Model[Keys, Array]:
-    """In training, a share `forget` of the words reads as unknown."""
+def build_embed(width: int, *, dropout: float, forget: float) -> Model[tuple[Keys, Array], Array]:
+    """In training, a share `forget` of the words reads as unknown.
+
+    The second input, if any, is added to the joined embeddings, and the backward pass returns its gradient.
+    """
     return Model(
         "embed",
         forward,
@@ -97,7 +100,8 @@ def _sum_folded_rows(model: Model, rows: dict[str, NDArray]) -> Array:
     return ops.gather_add(folded.table, ops.xp.asarray(numpy.stack(list(rows.values()), axis=1) + offsets[:-1]))
 
 
-def forward(model: Model, keys: Keys, is_train: bool) -> tuple[Array, Callable]:
+def forward(model: Model, inputs: tuple[Keys, Array], is_train: bool) -> tuple[Array, Callable]:
+    keys, nudge = inputs
     ops, rows = model.ops, _find_all_rows(model, keys)
     if not is_train:
         return _sum_folded_rows(model, rows), lambda d_output: None
@@ -109,17 +113,21 @@ def forward(model: Model, keys: Keys, is_train: bool) -> tuple[Array, Callable]:
             rows[name] *= numpy.random.random(len(vectors)) >= model.attrs["forget"]
     indices = {name: ops.xp.asarray(values) for name, values in rows.items()}
     joined = ops.xp.hstack([vectors, *(model.get_param(name)[values] for name, values in indices.items())])
+    if nudge is not None:
+        joined += nudge
     mask = dropout_mask(model, joined.shape, model.attrs["dropout"])
     joined *= mask
 
-    def backprop(d_output: Array) -> None:
+    def backprop(d_output: Array) -> Array:
         model.inc_grad("W", ops.gemm(joined, d_output, trans1=True))
         model.inc_grad("b", d_output.sum(axis=0))
+        d_joined: Array = ops.gemm(d_output, W, trans2=True)
+        d_joined *= mask
         parts = _parts(model)
         for name, values in indices.items():
             if not model.has_grad(name):
                 model.set_grad(name, ops.xp.zeros_like(model.get_param(name)))
-            d_rows = ops.gemm(d_output, W[parts[name]], trans2=True) * mask[:, parts[name]]
-            ops.scatter_add(model.get_grad(name), values, d_rows)
+            ops.scatter_add(model.get_grad(name), values, ops.as_contig(d_joined[:, parts[name]]))
+        return d_joined
 
     return ops.gemm(joined, W) + model.get_param("b"), backprop

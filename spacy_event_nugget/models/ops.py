@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
-from thinc.api import Model, NumpyOps, get_current_ops
+from thinc.api import Model, NumpyOps, Ops, get_current_ops
 from threadpoolctl import ThreadpoolController
 
 # A NumPy or CuPy array. Thinc's own array types reject most of the indexing that the layers do.
@@ -44,6 +44,15 @@ def binary_loss(model: Model, logits: Array, truths: Array) -> tuple[float, Arra
     xp = model.ops.xp
     loss = xp.maximum(logits, 0) + xp.log(1 + xp.exp(-xp.abs(logits))) - logits * truths
     return float(loss.sum()), sigmoid(model, logits) - truths
+
+
+def uphill(ops: Ops, gradient: Array) -> Array:
+    """A step for each row that raises the loss (Miyato et al., 2017).
+
+    Its length is under 1, and near 1 for the few rows that the loss depends on most.
+    """
+    squares = ops.xp.einsum("ij,ij->i", gradient, gradient)[:, None]
+    return gradient / (ops.xp.sqrt(squares) + ops.xp.sqrt(squares.mean()) + 1e-9)
 
 
 def dropout_mask(model: Model, shape: tuple[int, ...], rate: float) -> Array:

@@ -1,6 +1,6 @@
 """Read and batch training data."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -16,29 +16,44 @@ from .base_pipeline import UNUSED_COMPONENTS, load_base
 
 @registry.readers("event_nugget.Corpus.v1")
 def make_corpus(
-    path: Path | None, base: str | None, exclude: Sequence[str] = UNUSED_COMPONENTS, cache: Path | None = None
+    path: Path | None,
+    base: str | None,
+    exclude: Sequence[str] = UNUSED_COMPONENTS,
+    cache: Path | None = None,
+    repeats: Mapping[str, int] | None = None,
 ) -> Callable[[Language], Iterable[Example]]:
-    """Examples from a .spacy file or folder, with the text tokenized and parsed once by the `base` pipeline."""
+    """Examples from a .spacy file or folder, with the text tokenized and parsed once by the `base` pipeline.
+
+    `repeats` says, by file name without the suffix, how often an epoch shows a file's examples.
+    """
     if path is None:
         raise ValueError("No data was named. Pass --paths.train TRAIN.spacy --paths.dev DEV.spacy.")
     examples: list[Example] = []
 
     def read(nlp: Language) -> list[Example]:
         if not examples:
-            examples.extend(_read_examples(nlp, Path(path), base, tuple(exclude), cache and Path(cache)))
+            for file, times in _list_files(Path(path), repeats or {}).items():
+                examples.extend(times * list(_read_examples(nlp, file, base, tuple(exclude), cache and Path(cache))))
+        if not examples:
+            raise ValueError(f"{path} holds no documents.")
         return list(examples)
 
     return read
 
 
-def _read_examples(
-    nlp: Language, path: Path, base: str | None, exclude: tuple[str, ...], cache: Path | None
-) -> Iterable[Example]:
+def _list_files(path: Path, repeats: Mapping[str, int]) -> dict[Path, int]:
     if not path.exists() or not (path.is_dir() or path.suffix == FILE_TYPE):
         raise ValueError(f"{path} is not a {FILE_TYPE} file or a folder. `event-nugget convert` makes such files.")
-    gold = [doc for file in walk_corpus(path, FILE_TYPE) for doc in DocBin().from_disk(file).get_docs(nlp.vocab)]
-    if not gold:
-        raise ValueError(f"{path} holds no documents.")
+    files = walk_corpus(path, FILE_TYPE)
+    if absent := sorted(set(repeats) - {file.stem for file in files}):
+        raise ValueError(f"`repeats` names {absent}, but {path} has no such {FILE_TYPE} files.")
+    return {file: repeats.get(file.stem, 1) for file in files}
+
+
+def _read_examples(
+    nlp: Language, file: Path, base: str | None, exclude: tuple[str, ...], cache: Path | None
+) -> Iterable[Example]:
+    gold = list(DocBin().from_disk(file).get_docs(nlp.vocab))
     texts = [doc.text for doc in gold]
     if base is None:
         return map(Example, map(nlp.make_doc, texts), gold)
