@@ -171,7 +171,7 @@ commands:
     help: Fetch and split FewFC
     script:
       - python -m pip install --quiet spacy-pkuseg
-      - python -m scripts.install_pipeline zh_core_web_sm
+      - python -m scripts.install_pipeline zh_core_web_sm zh_core_web_md
       - python -m scripts.fetch fewfc
       - python -m scripts.convert_chinese fewfc
     outputs: [corpus/fewfc]
@@ -179,8 +179,8 @@ commands:
   - name: train-fewfc
     help: Train and score the default network on FewFC
     script:
-      - python -m spacy train configs/chinese.cfg --paths.train corpus/fewfc/train.spacy --paths.dev corpus/fewfc/dev.spacy ${vars.cache} -o training/fewfc
-      - python -m scripts.evaluate_chinese training/fewfc/model-best corpus/fewfc --output metrics/fewfc.json
+      - python -m spacy train configs/chinese.cfg --paths.train corpus/fewfc/train_and_dev.spacy --paths.dev corpus/fewfc/dev.spacy ${vars.cache} --training.batcher.steps_per_epoch 350 -o training/fewfc
+      - python -m scripts.evaluate_chinese training/fewfc/model-last corpus/fewfc/test.spacy --output metrics/fewfc.json
 
   - name: utd-fewfc
     help: Train and score the UTD system on FewFC
@@ -192,7 +192,7 @@ commands:
     help: Fetch and split CEC
     script:
       - python -m pip install --quiet spacy-pkuseg
-      - python -m scripts.install_pipeline zh_core_web_sm
+      - python -m scripts.install_pipeline zh_core_web_sm zh_core_web_md
       - python -m scripts.fetch cec
       - python -m scripts.convert_chinese cec
     outputs: [corpus/cec]
@@ -200,8 +200,8 @@ commands:
   - name: train-cec
     help: Train and score the default network on CEC
     script:
-      - python -m spacy train configs/chinese.cfg --paths.train corpus/cec/train.spacy --paths.dev corpus/cec/dev.spacy ${vars.cache} -o training/cec
-      - python -m scripts.evaluate_chinese training/cec/model-best corpus/cec --output metrics/cec.json
+      - python -m spacy train configs/chinese.cfg --paths.train corpus/cec/train_and_dev.spacy --paths.dev corpus/cec/dev.spacy ${vars.cache} -o training/cec
+      - python -m scripts.evaluate_chinese training/cec/model-last corpus/cec/test.spacy --output metrics/cec.json
 
   - name: utd-cec
     help: Train and score the UTD system on CEC

@@ -1,4 +1,4 @@
-"""Write FewFC and CEC as corpus/NAME/{train,dev,test}.spacy, with one token a character.
+"""Write FewFC and CEC as corpus/NAME/{train,dev,train_and_dev,test}.spacy, with one token a character.
 
 python -m scripts.convert_chinese [fewfc] [cec]
 """
@@ -35,6 +35,7 @@ def main(
             raise InputError(name, "no such corpus. Choose fewfc or cec.")
         reading = Reading()
         parts = dict(zip(("train", "dev", "test"), splitters[name](downloads / name, reading), strict=True))
+        parts["train_and_dev"] = parts["train"] + parts["dev"]
         print(reading.report)
         write_splits(parts, corpus / name, Writing(lang="zh"))
 

@@ -1,6 +1,6 @@
 """Score a Chinese pipeline on raw text, with its speed and what segmentation costs.
 
-python -m scripts.evaluate_chinese training/fewfc/model-best corpus/fewfc
+python -m scripts.evaluate_chinese training/fewfc/model-last corpus/fewfc/test.spacy
 """
 
 import time
@@ -17,21 +17,16 @@ from spacy_event_nugget.formats.reading import Reading
 from spacy_event_nugget.scoring.nuggets import score_nuggets
 from spacy_event_nugget.storage import read_nuggets, write_nuggets
 
-from .nugget_scores import THRESHOLDS, Nuggets, best_threshold, nugget_f1
+from .nugget_scores import Nuggets, nugget_f1
 from .tables import report
 
 
-def main(model: Path, corpus: Path, output: Path | None = None) -> None:
-    """Choose the threshold on CORPUS/dev.spacy and score CORPUS/test.spacy. Words are counted before any is split."""
+def main(model: Path, test: Path, output: Path | None = None) -> None:
+    """Words are counted before any is split."""
     nlp = spacy.load(model)
     detector: Any = nlp.get_pipe("event_nugget")
-    texts, gold = _read(corpus / "dev.spacy")
-    detector.cfg["threshold"] = min(THRESHOLDS)
-    guesses = [read_nuggets(doc) for doc in nlp.pipe(texts)]
-    threshold = best_threshold(gold, lambda value: [[n for n in doc if (n.score or 0) >= value] for doc in guesses])
-    detector.cfg["threshold"] = threshold
-
-    texts, gold = _read(corpus / "test.spacy")
+    documents = list(spacy_docs.read(test, Reading()))
+    texts, gold = [document.text for document in documents], [document.nuggets for document in documents]
     started = time.process_time()
     parsed = list(nlp.pipe(texts, batch_size=64, disable=["event_nugget"]))
     parsing_seconds = time.process_time() - started
@@ -44,16 +39,11 @@ def main(model: Path, corpus: Path, output: Path | None = None) -> None:
     sizes = {"words/s": sum(map(len, parsed)), "characters/s": sum(map(len, texts))}
     times = {"raw text": parsing_seconds + seconds, "event_nugget alone": seconds}
     tables = {
-        "F1": {"default network": nugget_f1(gold, found) | {"untyped": 100 * untyped, "threshold %": 100 * threshold}},
+        "F1": {"default network": nugget_f1(gold, found) | {"untyped": 100 * untyped}},
         "speed": {name: {unit: size / taken for unit, size in sizes.items()} for name, taken in times.items()},
         "segmentation": {"gold nuggets": _count_cut_words(parsed, gold, found)},
     }
     report(tables, output)
-
-
-def _read(path: Path) -> tuple[list[str], Nuggets]:
-    documents = list(spacy_docs.read(path, Reading()))
-    return [document.text for document in documents], [document.nuggets for document in documents]
 
 
 def _count_cut_words(parsed: Sequence[Doc], gold: Nuggets, found: Nuggets) -> dict[str, float]:

@@ -48,7 +48,7 @@ def nlp():
     nlp = spacy.blank("zh")
     examples = [Example(segmented(nlp, words), to_doc(gold, nlp)) for words, gold in zip(WORDS, GOLD, strict=True)]
     model = load_config(CONFIGS / "chinese.cfg")["components"]["event_nugget"]["model"]
-    pipe = nlp.add_pipe("event_nugget", config={"model": {**model, "width": 32}})
+    pipe = nlp.add_pipe("event_nugget", config={"model": {**model, "width": 32, "vectors": None}})
     pipe.initialize(lambda: examples * 2, nlp=nlp)
     optimizer = Adam(0.01)
     for _ in range(100):
@@ -88,6 +88,7 @@ def test_empty_documents_have_no_nuggets(nlp):
 @pytest.mark.parametrize("base", ["zh_core_web_sm", None])
 def test_spacy_train_gives_a_pipeline_for_raw_text(base, tmp_path):
     overrides = {"paths.base": base, "training.max_steps": 100, "training.eval_frequency": 100}
+    overrides["components.event_nugget.model.vectors"] = None
     if base:
         pytest.importorskip(base)
         pytest.importorskip("spacy_pkuseg")

@@ -141,7 +141,7 @@ def test_gradients_match_finite_differences(parse, english):
     nlp = spacy.blank("en")
     examples = make_examples(english if parse else nlp)
     vectors = {"@misc": "event_nugget.EnglishVectors.v1"}
-    pipe = nlp.add_pipe("event_nugget", config={"model": SMALL | {"width": 8, "vectors": vectors}})
+    pipe = nlp.add_pipe("event_nugget", config={"model": SMALL | {"width": 8, "vectors": vectors, "adversarial": 0.0}})
     pipe.initialize(lambda: examples, nlp=nlp)
     assert_gradients_match(pipe.model, lambda: pipe.update(examples)["event_nugget"])
 

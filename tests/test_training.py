@@ -1,6 +1,7 @@
 """Training and spaCy's commands, as users run them: in a new process, with no import of the package."""
 
 import json
+import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
@@ -19,6 +20,7 @@ from spacy.util import registry
 from typer.testing import CliRunner
 
 from spacy_event_nugget.cli import app
+from spacy_event_nugget.models.embed import get_vectors
 from spacy_event_nugget.training.base_pipeline import load_base
 from spacy_event_nugget.training.configs import make_config
 
@@ -133,7 +135,11 @@ def test_cached_parses_equal_new_ones(data, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("config.cfg", {}), ("blank.cfg", {"blank": True}), ("chinese.cfg", {"lang": "zh", "hoppers": False})],
+    [
+        ("config.cfg", {}),
+        ("blank.cfg", {"blank": True}),
+        ("chinese.cfg", {"lang": "zh", "vectors": "zh_core_web_md", "hoppers": False}),
+    ],
 )
 def test_committed_configs_are_what_init_config_writes(name, options):
     assert (CONFIGS / name).read_text() == make_config(**options).to_str(interpolate=False)
@@ -174,3 +180,17 @@ def test_repeats_weight_the_files_of_a_folder(tmp_path):
     assert sorted(eg.text for eg in make_reader(tmp_path, None, repeats={"gold": 2})(nlp)) == ["gold", "gold", "silver"]
     with pytest.raises(ValueError, match="names \\['glod'\\]"):
         make_reader(tmp_path, None, repeats={"glod": 2})(nlp)
+
+
+def test_vectors_of_another_pipeline_are_copied_into_the_model(data, tmp_path):
+    source = spacy.blank("en")
+    for word, vector in zip(("raid", "gang", "shop"), numpy.eye(3, dtype="float32"), strict=True):
+        source.vocab.set_vector(word, vector)
+    source.to_disk(tmp_path / "vectors")
+    options = ["--blank", "--no-hoppers", "--vectors", str(tmp_path / "vectors")]
+    assert CliRunner().invoke(app, ["init-config", str(tmp_path / "config.cfg"), *options]).exit_code == 0
+    train(tmp_path / "config.cfg", tmp_path, overrides={"paths.train": str(data), "paths.dev": str(data), **SHORT})
+    shutil.rmtree(tmp_path / "vectors")
+    nlp = spacy.load(tmp_path / "model-best")
+    assert get_vectors(nlp.get_pipe("event_nugget").model.layers[0]).table.shape == (4, 3)
+    assert found(nlp("Nobody died in the raid.")) == [("died", "Die", "Other"), ("raid", "Crime.Attack", "Actual")]

@@ -14,7 +14,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import fix_random_seed, load_config, load_model_from_config, registry
 
-from spacy_event_nugget.features import frequent_vectors  # noqa: F401  (registers the config's vectors)
+from spacy_event_nugget.features import pipeline_vectors  # noqa: F401  (registers the config's vectors)
 from spacy_event_nugget.models.cea.candidates import find_heads
 from spacy_event_nugget.models.cea.labels import TARGETS
 from spacy_event_nugget.models.cea.model import CeaModel

@@ -1,12 +1,11 @@
 """Word vectors that a model owns, so that its results never depend on the host pipeline's."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy
-import spacy
 from numpy.typing import NDArray
 from spacy.strings import get_string_id
 from spacy.util import registry
@@ -66,20 +65,7 @@ def english_vectors() -> WordVectors:
         return WordVectors(arrays["keys"], arrays["table"])
 
 
-def pipeline_vectors(name: str, width: int) -> WordVectors:
-    """Compress the vectors of a spaCy pipeline, such as one made by `spacy init vectors`."""
-    vocab = spacy.load(name).vocab
-    if not vocab.vectors.key2row:
-        raise ValueError(f"The pipeline {name!r} has no table of word vectors.")
-    return compress_vectors(vocab, (vocab.strings[key] for key in vocab.vectors.key2row), width)
-
-
 # Configs name loaders, not tables: a trained pipeline holds its own copy, and must load without the source.
 @registry.misc("event_nugget.EnglishVectors.v1")
 def make_english_vectors() -> VectorLoader:
     return english_vectors
-
-
-@registry.misc("event_nugget.PipelineVectors.v1")
-def make_pipeline_vectors(name: str, width: int = 128) -> VectorLoader:
-    return partial(pipeline_vectors, name, width)

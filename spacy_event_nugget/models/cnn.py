@@ -38,7 +38,7 @@ def build_span_cnn(
     input_dropout: float = 0.3,
     dropout: float = 0.15,
     forget: float = 0.25,
-    adversarial: float = 0.0,
+    adversarial: float = 0.5,
     soft_targets: bool = False,
 ) -> NuggetModel:
     """See docs/event_nugget.md for the settings."""
