@@ -47,7 +47,7 @@ def binary_loss(model: Model, logits: Array, truths: Array) -> tuple[float, Arra
 
 
 def uphill(ops: Ops, gradient: Array) -> Array:
-    """A step for each row that raises the loss (Miyato et al., 2017).
+    """A step for each row that raises the loss, for adversarial training.
 
     Its length is under 1, and near 1 for the few rows that the loss depends on most.
     """
