@@ -86,3 +86,16 @@ def test_training_starts_from_the_bundled_weights_of_shared_types(from_bundled):
     examples = make_examples(nlp)
     nlp.add_pipe("event_nugget").initialize(lambda: examples, labels=["Justice.Arrest-Jail"], from_bundled=from_bundled)
     assert (EXPECTED[0] in found(nlp(TEXT))) == from_bundled
+
+
+def test_initializing_without_data_keeps_the_weights():
+    nlp = bundled()
+    nlp.add_pipe("event_hopper")
+    nlp.initialize()
+    doc = nlp(TEXT)
+    assert found(doc) == EXPECTED
+    assert all(nugget._.hopper for nugget in doc._.nuggets)
+    german = spacy.blank("de")
+    german.add_pipe("event_nugget")
+    with pytest.raises(ValueError, match="no nuggets"):
+        german.initialize()

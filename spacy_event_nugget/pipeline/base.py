@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -18,6 +19,7 @@ from ..weights import Bundle
 from .annotations import annotate_upstream, missing_components, require_annotations
 
 FORMAT_VERSION = 1
+SPACY_DUMMY_TEXT = "x y z "
 Result = TypeVar("Result")
 
 
@@ -90,6 +92,12 @@ class EventPipe(TrainablePipe):
             with one_blas_thread():
                 results.update(zip(share, run(model, list(share.values())), strict=True))
         return [results[index] for index in range(len(results))]
+
+    def keeps_weights(self, get_examples: Callable[[], Iterable[Example]]) -> bool:
+        """Whether it has weights and gets no data: then `nlp.initialize` and `spacy assemble` pass a dummy text."""
+        validate_get_examples(get_examples, f"{self.name}.initialize")
+        first = [(eg.reference.text, len(eg.reference.spans)) for eg in islice(get_examples(), 2)]
+        return first == [(SPACY_DUMMY_TEXT, 0)] and (self._is_trained or self._get_bundle() is not None)
 
     def start_training(self, examples: Sequence[Example]) -> list[Doc]:
         """Switch to this component's own model. Return the examples' documents, with the annotations it needs."""

@@ -60,6 +60,8 @@ class EventHopper(EventPipe):
 
         With `from_bundled`, an English model of the bundled one's shape starts from its weights.
         """
+        if self.keeps_weights(get_examples):
+            return
         examples = training_examples(self.name, get_examples)
         gold = [eg.reference for eg in examples]
         if not any(has_hoppers(read_nuggets(doc)) for doc in gold):

@@ -79,6 +79,8 @@ class EventNugget(EventPipe):
         With `from_bundled`, an English model of the bundled one's shape starts from its weights. By default it
         does so where that helps: with little data, or with types that the bundled model has.
         """
+        if self.keeps_weights(get_examples):
+            return
         examples = training_examples(self.name, get_examples)
         gold = [eg.reference for eg in examples]
         nuggets = [nugget for doc in gold for nugget in read_nuggets(doc)]
