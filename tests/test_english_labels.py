@@ -2,9 +2,10 @@
 
 import pytest
 
-from scripts.english.labels import join_texts, read_inline
+from scripts.english.labels import read_inline
 from scripts.english.maven import add_maven_labels
 from scripts.english.sheets import read_answers, write_sheet
+from scripts.standoff import join_texts
 from spacy_event_nugget.records import Document, Nugget
 
 TEXTS = {"a": "Café raid\n\nThe raid killed two, police said and said. Nobody was murdered."}

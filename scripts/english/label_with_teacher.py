@@ -5,13 +5,12 @@ python -m scripts.english.label_with_teacher assets/downloads training/teacher.p
 
 from pathlib import Path
 
-import srsly
 import torch
 import typer
 
+from ..standoff import write_scored
 from .labels import ASSETS, read_labelled
 from .maven import read_maven
-from .sheets import checksum
 from .teacher import Teacher
 from .texts import load_texts
 
@@ -46,16 +45,10 @@ def main(downloads: Path, weights: Path) -> None:
     teacher = Teacher()
     teacher.load_state_dict(torch.load(weights))
     teacher.encoder.to(torch.bfloat16)  # int8 is a quarter faster, and loses 5 F1
-    (ASSETS / "teacher").mkdir(exist_ok=True)
     for shard_name, names in shards.items():
         if not (path := ASSETS / "teacher" / f"{shard_name}.jsonl.gz").exists():
-            found = teacher.label([texts[name] for name in names], LOWEST_SCORE)
-            rows = [
-                {"source": name, "start": 0, "end": len(texts[name]), "sha256": checksum(texts[name])}
-                | {"nuggets": [nugget[:6] for nugget in nuggets]}
-                for name, nuggets in zip(names, found, strict=True)
-            ]
-            srsly.write_gzip_jsonl(path, rows)
+            part = {name: texts[name] for name in names}
+            write_scored(path, part, teacher.label(list(part.values()), LOWEST_SCORE))
             print(path)
 
 

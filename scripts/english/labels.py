@@ -1,15 +1,15 @@
 """Read the committed labels of the English model."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import srsly
 
 from spacy_event_nugget.records import Document, Nugget
 
-from .sheets import LABELS, REALIS, checksum
+from ..standoff import join_texts, read_scored
+from .sheets import LABELS, REALIS
 
 ASSETS = Path("assets/english")
 INLINE_TRIGGER = re.compile(r"\[([^\[\]|]+)\|([^\[\]]+)\]")
@@ -30,22 +30,7 @@ def read_training(texts: dict[str, str]) -> list[Document]:
 def read_taught(name: str, texts: dict[str, str]) -> list[Document]:
     """The teacher's labels, with its probabilities as scores."""
     paths = sorted((ASSETS / "teacher").glob(f"{name}*.jsonl.gz"))
-    return [document for path in paths for document in join_texts(srsly.read_gzip_jsonl(path), texts)]
-
-
-def join_texts(rows: Iterable[Any], texts: dict[str, str]) -> Iterator[Document]:
-    """Put stand-off rows back on their text. A row's nuggets are [start, end, type, realis, hopper, score?]."""
-    for row in rows:
-        text = texts[row["source"]][row["start"] : row["end"]]
-        if checksum(text) != row["sha256"]:
-            raise ValueError(f"The text of {row['source']} is not the one that was labelled.")
-        nuggets = [
-            Nugget(start, end, label, realis, None if hopper is None else f"h{hopper}", *score)
-            for start, end, label, realis, hopper, *score in row["nuggets"]
-        ]
-        yield Document(
-            row["source"], text, nuggets, {"start": row["start"], "whole": len(text) == len(texts[row["source"]])}
-        )
+    return [document for path in paths for document in read_scored(path, texts)]
 
 
 def read_written() -> list[Document]:

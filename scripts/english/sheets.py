@@ -11,7 +11,6 @@ name, which holds within the passage. `#2` picks the second occurrence of the tr
     python -m scripts.english.sheets SHEET.txt ANSWERS.txt LABELS.jsonl
 """
 
-import hashlib
 import json
 import re
 import sys
@@ -21,16 +20,14 @@ from typing import Any
 
 from spacy_event_nugget.rich_ere import TYPES
 
+from ..standoff import checksum
+
 Passage = tuple[str, int, int]  # document id, start, end
 
 LABELS = {label.split(".")[1]: label for label in TYPES}
 REALIS = {None: "Actual", "G": "Generic", "O": "Other"}
 ANSWER = re.compile(r"(.+?)(?:#(\d+))? ([A-Za-z-]+)(?:/([GO]))?(?: =(\S+))?")
 SENTENCE = re.compile(r"\S.*?(?:(?<=[a-z0-9)]{3}[.!?])\"?(?= [\"A-Z])|$)", re.M)
-
-
-def checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def write_sheet(path: Path, passages: Iterable[Passage], texts: dict[str, str]) -> None:
