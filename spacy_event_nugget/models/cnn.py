@@ -1,6 +1,6 @@
 """The default architecture: embeddings, gated window layers and a span head."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy
@@ -19,7 +19,7 @@ from .normalise import normalise
 from .nugget_model import NuggetModel
 from .ops import Array, uphill, use_fast_ops
 from .span_head import Candidates, Logits, build_span_head, inherit_span_head, prepare_span_head, score_spans
-from .span_loss import GoldSpan, Targets, align_gold
+from .span_loss import GoldSpan, Targets, align_gold, has_rival_spans
 
 PLAIN_FEATURES = {"lower": 32, "prefix": 32, "suffix": 16, "shape": 16}
 CHARACTER_FEATURES = {"char": 64, "bigram": 32, "place": 16, "lower": 32}
@@ -101,12 +101,21 @@ class SpanCNN(NuggetModel):
     def annotations(self) -> tuple[str, ...]:
         return needed_annotations(self.features)
 
+    def read_units(self, docs: Sequence[Doc], features: Collection[str]) -> Units:
+        """A subclass can give the network other input."""
+        return extract_units(docs, features)
+
     def prepare(self, docs: Sequence[Doc], gold: Sequence[Doc], labels: Sequence[str], realis: Sequence[str]) -> None:
+        if not self.soft_targets and any(has_rival_spans(read_nuggets(doc)) for doc in gold):
+            raise ValueError(
+                "The training data has a teacher's guesses, which would all be learned as certain. "
+                "Pass --components.event_nugget.model.soft_targets true."
+            )
         embed, *windows, head = self.layers
         self.attrs.update(labels=list(labels), realis=list(realis))
         parsed = all(doc.has_annotation(name) for doc in docs for name in needed_annotations(PARSED_FEATURES))
         features = self.features or (PARSED_FEATURES if parsed else PLAIN_FEATURES)
-        units = extract_units(docs, features)
+        units = self.read_units(docs, features)
         prepare_embed(embed, features, units.keys, self.load_vectors() if self.load_vectors else NO_VECTORS)
         for window in windows:
             prepare_gated_window(window, syntax="DEP" in self.annotations and window.attrs["context"])
@@ -139,7 +148,7 @@ class SpanCNN(NuggetModel):
         return align_gold(units, nuggets, self.labels, self.attrs["realis"], self.soft_targets)
 
     def learn(self, docs: Sequence[Doc], gold: Sequence[Doc]) -> float:
-        units = extract_units(docs, self.features)
+        units = self.read_units(docs, self.features)
         spans = self._align(units, gold)
         total = 0.0
         for block in cut_blocks(self.ops, units):
@@ -158,7 +167,7 @@ class SpanCNN(NuggetModel):
         return loss, backprop(d_logits)
 
     def find(self, docs: Sequence[Doc], threshold: float) -> list[list[Nugget]]:
-        units = extract_units(docs, self.features)
+        units = self.read_units(docs, self.features)
         labels, realis_values = self.labels, self.attrs["realis"] or [None]
         found: list[list[Nugget]] = [[] for _ in docs]
         for block in cut_blocks(self.ops, units):

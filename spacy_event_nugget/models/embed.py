@@ -40,6 +40,11 @@ def get_vectors(model: Model) -> WordVectors:
     return WordVectors(**model.attrs["vectors"])
 
 
+def set_vectors(model: Model, vectors: WordVectors) -> None:
+    model.attrs["vectors"] = vectors._asdict()
+    model.attrs["folded"].source = None
+
+
 def prepare_embed(model: Model, widths: Mapping[str, int], keys: Keys, vectors: WordVectors) -> None:
     """Give a row to each common value of each feature. `widths` holds the features' embedding sizes."""
     known = {}
@@ -49,7 +54,8 @@ def prepare_embed(model: Model, widths: Mapping[str, int], keys: Keys, vectors: 
         known[name] = numpy.sort(values[common[counts[common] >= MIN_COUNT]])
         table = model.ops.xp.random.standard_normal((len(known[name]) + 1, width)) * 0.3
         model.set_param(name, table.astype("float32"))
-    model.attrs.update(widths=dict(sorted(widths.items())), known=known, vectors=vectors._asdict())
+    model.attrs.update(widths=dict(sorted(widths.items())), known=known)
+    set_vectors(model, vectors)
     model.set_param("W", draw_weights(model, vectors.table.shape[1] + sum(widths.values()), model.attrs["width"]))
     model.set_param("b", model.ops.alloc1f(model.attrs["width"]))
 

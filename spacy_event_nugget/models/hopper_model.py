@@ -120,11 +120,10 @@ class PairLinker(Model[Inputs, Array]):
 
     def learn(self, docs: Sequence[Doc], gold: Sequence[Doc]) -> float:
         """Add the gradients for one batch and return its loss. `gold` holds the annotated copies of `docs`."""
-        # A document without ids is not annotated for hoppers, unless the corpus gives no ids to singletons.
         batch = [
             (doc, nuggets)
             for doc, nuggets in zip(docs, map(read_nuggets, gold), strict=True)
-            if len(nuggets) > 1 and (has_hoppers(nuggets) or self.attrs["singletons_lack_ids"])
+            if len(nuggets) > 1 and self._is_linked(nuggets)
         ]
         if not batch:
             return 0.0
@@ -139,6 +138,10 @@ class PairLinker(Model[Inputs, Array]):
         loss, d_logits = link_loss(logits, pairs, hoppers[pairs.nugget] == hoppers[pairs.antecedent])
         backprop(d_logits)
         return loss
+
+    def _is_linked(self, nuggets: Sequence[Nugget]) -> bool:
+        """Without ids it is not, unless the corpus gives no ids to singletons. Scores mark a detector's labels."""
+        return has_hoppers(nuggets) or (self.attrs["singletons_lack_ids"] and all(n.score is None for n in nuggets))
 
     def link(self, docs: Sequence[Doc], threshold: float) -> list[list[int]]:
         """For each document, a cluster number for each of its stored nuggets."""

@@ -25,6 +25,12 @@ class GoldSpan(NamedTuple):
     certainty: float
 
 
+def has_rival_spans(nuggets: Sequence[Nugget]) -> bool:
+    """Whether scored nuggets of one type share a start: a teacher's guesses at where one trigger ends."""
+    spans = {nugget[:3] for nugget in nuggets if nugget.score is not None and nugget.score < 1}
+    return len({(start, label) for start, _, label in spans}) < len(spans)
+
+
 def align_gold(
     units: Units, gold: Sequence[Sequence[Nugget]], labels: Sequence[str], realis_values: Sequence[str], soft: bool
 ) -> list[GoldSpan]:
@@ -50,8 +56,9 @@ class Targets:
         self.spans = [span._replace(first=span.first - start) for span in spans if start <= span.first < stop]
         inside: NDArray = numpy.zeros((block.size, n_types), numpy.float32)
         for span in self.spans:
-            inside[span.first : span.first + span.width, span.type] = span.certainty
-        self.inside = model.ops.xp.asarray(inside)
+            # A teacher spreads a trigger's probability over rival boundaries.
+            inside[span.first : span.first + span.width, span.type] += span.certainty
+        self.inside = model.ops.xp.asarray(inside.clip(max=1))
 
     def get_loss(self, logits: Logits, candidates: Candidates) -> tuple[float, Logits]:
         """Summed cross-entropies, and their gradient."""
