@@ -1,6 +1,7 @@
 """Train the default config several times on CASIE, and tabulate the test scores.
 
 python -m scripts.casie_experiments splits 1 2 3 4 5
+python -m scripts.casie_experiments taught 1 2 3 4 5
 python -m scripts.casie_experiments transfer 25 100
 
 A run whose scores are under metrics/casie is not repeated, so runs can be shared out between processes.
@@ -20,6 +21,7 @@ from spacy.training import Example
 from spacy_event_nugget.training.base_pipeline import load_base
 
 from .tables import print_table
+from .teaching.benchmarks import find_benchmark
 
 CORPUS, CACHE = Path("corpus/casie"), Path("corpus/parsed")
 COLUMNS = {
@@ -27,6 +29,13 @@ COLUMNS = {
     "Type": "nugget_type_f",
     "Type + realis": "nugget_type_realis_f",
     "Hoppers": "hopper_f",
+}
+TAUGHT = {
+    "components.event_nugget.model.soft_targets": True,
+    "corpora.train.repeats": {"gold": 3},
+    "training.batcher.steps_per_epoch": 1800,
+    "training.max_steps": 9000,
+    "training.eval_frequency": 3000,
 }
 app = typer.Typer()
 
@@ -50,10 +59,20 @@ def run_once(name: str, split: int, overrides: dict[str, Any]) -> dict[str, floa
     return dict(srsly.read_json(result))  # type: ignore[arg-type]
 
 
+def print_with_mean(rows: dict[str, dict[str, float]]) -> None:
+    print_table("Split", rows | {"Mean": {column: fmean(row[column] for row in rows.values()) for column in COLUMNS}})
+
+
 @app.command()
 def splits(numbers: list[int]) -> None:
-    rows = {str(split): run_once(f"split{split}", split, {}) for split in numbers}
-    print_table("Split", rows | {"Mean": {column: fmean(row[column] for row in rows.values()) for column in COLUMNS}})
+    print_with_mean({str(split): run_once(f"split{split}", split, {}) for split in numbers})
+
+
+@app.command()
+def taught(numbers: list[int]) -> None:
+    """Also learn from the model-written articles, as `scripts.teaching.build_corpus` leaves them."""
+    folders = {split: {"paths.train": str(find_benchmark(f"casie{split}").mixed)} for split in numbers}
+    print_with_mean({str(split): run_once(f"taught{split}", split, TAUGHT | folders[split]) for split in numbers})
 
 
 @app.command()

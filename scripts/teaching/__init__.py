@@ -1,0 +1,1 @@
+"""Let a transformer label raw text, so that our network can learn from more than the labelled documents."""
