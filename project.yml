@@ -12,6 +12,9 @@ vars:
     --paths.train corpus/english_hopper/train.spacy --paths.dev corpus/english_hopper/dev.spacy
     --training.max_steps 2400 --training.eval_frequency 1200 --training.batcher.steps_per_epoch 200
   cache: "--paths.cache corpus/parsed"
+  taught_chinese: >-
+    --components.event_nugget.model.soft_targets true
+    --training.max_steps 5000 --training.eval_frequency 5000
   # Your Rich ERE release, and options such as "--mask-quotes --test OTHER_RELEASE".
   ere_folder: "assets/downloads/ere"
   ere_options: ""
@@ -25,6 +28,7 @@ workflows:
   train: [convert-casie, train-casie, evaluate-casie]
   train-blank: [convert-casie, train-casie-blank, evaluate-casie-blank]
   splits: [convert-casie, casie-splits]
+  taught: [convert-casie, casie-taught]
   transfer: [convert-casie, casie-transfer]
   ecbplus: [convert-ecbplus, train-ecbplus, evaluate-ecbplus]
   english: [convert-english, train-english, train-english-hopper, evaluate-english]
@@ -33,6 +37,8 @@ workflows:
   utd: [convert-casie, convert-fewfc, convert-cec, utd-casie, utd-fewfc, utd-cec, lexicon]
   fewfc: [convert-fewfc, train-fewfc]
   cec: [convert-cec, train-cec]
+  fewfc-taught: [convert-fewfc, train-fewfc-taught]
+  cec-taught: [convert-cec, train-cec-taught]
   benchmark: [convert-casie, train-compared, compare]
 
 commands:
@@ -78,6 +84,12 @@ commands:
     help: Train and score the default config on all five splits
     script:
       - python -m scripts.casie_experiments splits 1 2 3 4 5
+
+  - name: casie-taught
+    help: The same, with teacher-labelled articles beside each split's own
+    script:
+      - python -m scripts.teaching.build_corpus casie1 casie2 casie3 casie4 casie5
+      - python -m scripts.casie_experiments taught 1 2 3 4 5
 
   - name: casie-transfer
     help: Measure what the bundled weights gain with 25 and 100 documents
@@ -182,6 +194,13 @@ commands:
       - python -m spacy train configs/chinese.cfg --paths.train corpus/fewfc/train_and_dev.spacy --paths.dev corpus/fewfc/dev.spacy ${vars.cache} --training.batcher.steps_per_epoch 350 -o training/fewfc
       - python -m scripts.evaluate_chinese training/fewfc/model-last corpus/fewfc/test.spacy --output metrics/fewfc.json
 
+  - name: train-fewfc-taught
+    help: The same, with teacher-labelled text beside FewFC's own
+    script:
+      - python -m scripts.teaching.build_corpus fewfc
+      - python -m spacy train configs/chinese.cfg --paths.train corpus/taught/fewfc --paths.dev corpus/fewfc/dev.spacy ${vars.cache} ${vars.taught_chinese} --corpora.train.repeats '{"gold":2}' --training.batcher.steps_per_epoch 1000 -o training/fewfc-taught
+      - python -m scripts.evaluate_chinese training/fewfc-taught/model-last corpus/fewfc/test.spacy --output metrics/fewfc-taught.json
+
   - name: utd-fewfc
     help: Train and score the UTD system on FewFC
     script:
@@ -203,6 +222,13 @@ commands:
       - python -m spacy train configs/chinese.cfg --paths.train corpus/cec/train_and_dev.spacy --paths.dev corpus/cec/dev.spacy ${vars.cache} -o training/cec
       - python -m scripts.evaluate_chinese training/cec/model-last corpus/cec/test.spacy --output metrics/cec.json
 
+  - name: train-cec-taught
+    help: The same, with teacher-labelled text beside CEC's own
+    script:
+      - python -m scripts.teaching.build_corpus cec
+      - python -m spacy train configs/chinese.cfg --paths.train corpus/taught/cec --paths.dev corpus/cec/dev.spacy ${vars.cache} ${vars.taught_chinese} --corpora.train.repeats '{"gold":2}' --training.batcher.steps_per_epoch 700 -o training/cec-taught
+      - python -m scripts.evaluate_chinese training/cec-taught/model-last corpus/cec/test.spacy --output metrics/cec-taught.json
+
   - name: utd-cec
     help: Train and score the UTD system on CEC
     script:
@@ -221,8 +247,10 @@ commands:
     help: Train our pipelines and spaCy's ner and spancat, and record what each cost
     script:
       - python -m benchmarks.train casie casie-blank ner spancat
+      - python -m scripts.teaching.build_corpus casie1
+      - python -m scripts.casie_experiments taught 1
     deps: [configs/config.cfg, configs/blank.cfg, corpus/casie/split1]
-    outputs: [training/casie/cost.json, training/casie-blank/cost.json, training/ner/cost.json, training/spancat/cost.json]
+    outputs: [training/casie/cost.json, training/casie-blank/cost.json, training/ner/cost.json, training/spancat/cost.json, training/casie-taught1/model-best]
 
   - name: compare
     help: Measure speed, memory and accuracy beside the peers

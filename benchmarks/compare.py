@@ -30,6 +30,7 @@ ROBERTA_ARTICLES = 20  # it is too slow for them all
 SYSTEMS = {
     "event_nugget, parser": ("training/casie/model-best", "event_nugget", True),
     "event_nugget, blank": ("training/casie-blank/model-best", "event_nugget", True),
+    "event_nugget, parser, taught": ("training/casie-taught1/model-best", "event_nugget", True),
     "Bundled model, parser": ("bundled+en_core_web_sm", "event_nugget", False),
     "Bundled model, blank": ("bundled+blank:en", "event_nugget", False),
     "spaCy ner": ("training/ner/model-best", "ner", True),
