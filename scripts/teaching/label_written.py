@@ -4,8 +4,7 @@ python -m scripts.teaching.label_written casie1 fewfc
 """
 
 from spacy_event_nugget.cli.running import run
-from spacy_event_nugget.formats import spacy_docs
-from spacy_event_nugget.formats.reading import Reading
+from spacy_event_nugget.formats.registry import read_documents
 
 from ..standoff import write_scored
 from ..tables import print_table
@@ -15,15 +14,12 @@ from .faculty import Faculty
 
 def main(names: list[str], teachers: int = 2, checkpoint: str | None = None) -> None:
     for benchmark in list(map(find_benchmark, names)):
-        train, dev, test = (
-            list(spacy_docs.read(benchmark.corpus / f"{part}.spacy", Reading()))
-            for part in (benchmark.train, "dev", "test")
-        )
-        faculty = Faculty(benchmark.config, checkpoint, train, teachers)
+        held_out = ("dev", "test") if benchmark.train == "train" else ("test",)
+        parts = {p: list(read_documents(benchmark.corpus / f"{p}.spacy")) for p in (benchmark.train, *held_out)}
+        faculty = Faculty(benchmark.config, checkpoint, parts[benchmark.train], teachers)
         texts = benchmark.load_texts()
         write_scored(benchmark.labels, texts, faculty.label(texts.values()))
-        held_out = {"dev": dev, "test": test} if benchmark.train == "train" else {"test": test}
-        print_table(benchmark.name, {part: faculty.score(documents) for part, documents in held_out.items()})
+        print_table(benchmark.name, {part: faculty.score(parts[part]) for part in held_out})
 
 
 if __name__ == "__main__":
