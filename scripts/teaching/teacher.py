@@ -31,7 +31,7 @@ class Teacher(SpanCNN):
         student = registry.resolve({"model": {**student_block, **SETTINGS}})["model"]
         super().__init__("teacher", forward, layers=student.layers, attrs=student.attrs)
         self.features.pop("lower", None)
-        self.adversarial, self.soft_targets = student.adversarial, False
+        self.adversarial, self.soft_targets, self.realis_votes = student.adversarial, False, student.realis_votes
         self.words = student.load_vectors() if student.load_vectors else NO_VECTORS
         use_fast_ops(self)
 

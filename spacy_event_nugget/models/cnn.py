@@ -18,6 +18,7 @@ from .gated_window import build_gated_window, prepare_gated_window
 from .normalise import normalise
 from .nugget_model import NuggetModel
 from .ops import Array, uphill, use_fast_ops
+from .realis_votes import add_realis_votes
 from .span_head import Candidates, Logits, build_span_head, inherit_span_head, prepare_span_head, score_spans
 from .span_loss import GoldSpan, Targets, align_gold, has_rival_spans
 
@@ -40,10 +41,13 @@ def build_span_cnn(
     forget: float = 0.25,
     adversarial: float = 0.5,
     soft_targets: bool = False,
+    realis_votes: float = 0.0,
 ) -> NuggetModel:
     """See docs/event_nugget.md for the settings."""
     if features is not None and (not features or set(features) - set(FEATURES)):
         raise ValueError(f"The features must be among {', '.join(FEATURES)}, but are {list(features)}.")
+    if not 0 <= realis_votes <= 1:
+        raise ValueError(f"realis_votes is a weight from 0 to 1, but is {realis_votes}.")
     layers: list[Model] = [
         build_embed(width, dropout=input_dropout, forget=forget),
         *(
@@ -55,6 +59,7 @@ def build_span_cnn(
     model = SpanCNN("span_cnn", forward, layers=layers, attrs={"labels": [], "realis": []})
     model.layers[0].attrs["widths"] = dict(features or {})
     model.load_vectors, model.adversarial, model.soft_targets = vectors, adversarial, soft_targets
+    model.realis_votes = realis_votes
     return use_fast_ops(model)
 
 
@@ -88,10 +93,11 @@ def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[tuple[Logits,
 
 
 class SpanCNN(NuggetModel):
-    # Training settings are not attrs, so that they come from the config and not from loaded weights.
+    # These settings are not attrs, so that they come from the config and not from loaded weights.
     load_vectors: VectorLoader | None
     adversarial: float
     soft_targets: bool
+    realis_votes: float
 
     @property
     def features(self) -> dict[str, int]:
@@ -172,6 +178,8 @@ class SpanCNN(NuggetModel):
         found: list[list[Nugget]] = [[] for _ in docs]
         for block in cut_blocks(self.ops, units):
             logits, candidates = self.predict(Inputs(units, block))
+            if self.realis_votes and logits.realis.size:
+                logits = logits._replace(realis=add_realis_votes(self, logits, candidates, block, self.realis_votes))
             for first, last, label, realis, score in sorted(self._decode(logits, candidates, threshold)):
                 first, last = first + block.rows.start, last + block.rows.start
                 start, end = int(units.starts[first]), int(units.ends[last])
