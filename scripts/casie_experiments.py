@@ -1,7 +1,7 @@
 """Train the default config several times on CASIE, and tabulate the test scores.
 
 python -m scripts.casie_experiments splits 1 2 3 4 5
-python -m scripts.casie_experiments taught 1 2 3 4 5
+python -m scripts.casie_experiments taught 1 2 3 4 5 [--blank]
 python -m scripts.casie_experiments transfer 25 100
 
 A run whose scores are under metrics/casie is not repeated, so runs can be shared out between processes.
@@ -32,10 +32,10 @@ COLUMNS = {
 }
 TAUGHT = {
     "components.event_nugget.model.soft_targets": True,
-    "corpora.train.repeats": {"gold": 3},
-    "training.batcher.steps_per_epoch": 1800,
-    "training.max_steps": 9000,
-    "training.eval_frequency": 3000,
+    "corpora.train.repeats": {"gold": 4},
+    "training.batcher.steps_per_epoch": 2300,
+    "training.max_steps": 7000,
+    "training.eval_frequency": 3500,
 }
 app = typer.Typer()
 
@@ -49,11 +49,11 @@ def score(model: Path, test: Path) -> dict[str, float]:
     return {column: 100 * scores[key] for column, key in COLUMNS.items() if key in scores}
 
 
-def run_once(name: str, split: int, overrides: dict[str, Any]) -> dict[str, float]:
+def run_once(name: str, split: int, overrides: dict[str, Any], config: str = "config") -> dict[str, float]:
     result, output, data = Path(f"metrics/casie/{name}.json"), Path(f"training/casie-{name}"), CORPUS / f"split{split}"
     if not result.exists():
         paths = {"paths.train": data / "train.spacy", "paths.dev": data / "dev.spacy", "paths.cache": CACHE}
-        train("configs/config.cfg", output, overrides={key: str(path) for key, path in paths.items()} | overrides)
+        train(f"configs/{config}.cfg", output, overrides={key: str(path) for key, path in paths.items()} | overrides)
         result.parent.mkdir(parents=True, exist_ok=True)
         srsly.write_json(result, score(output / "model-best", data / "test.spacy"))
     return dict(srsly.read_json(result))  # type: ignore[arg-type]
@@ -69,10 +69,14 @@ def splits(numbers: list[int]) -> None:
 
 
 @app.command()
-def taught(numbers: list[int]) -> None:
+def taught(numbers: list[int], blank: bool = False) -> None:
     """Also learn from the model-written articles, as `scripts.teaching.build_corpus` leaves them."""
-    folders = {split: {"paths.train": str(find_benchmark(f"casie{split}").mixed)} for split in numbers}
-    print_with_mean({str(split): run_once(f"taught{split}", split, TAUGHT | folders[split]) for split in numbers})
+    name, config = ("taught-blank", "blank") if blank else ("taught", "config")
+    rows = {}
+    for split in numbers:
+        overrides = TAUGHT | {"paths.train": str(find_benchmark(f"casie{split}").mixed)}
+        rows[str(split)] = run_once(f"{name}{split}", split, overrides, config)
+    print_with_mean(rows)
 
 
 @app.command()
