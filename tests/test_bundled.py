@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 
+import numpy
 import pytest
 import spacy
 from spacy.training import Example
@@ -86,6 +87,23 @@ def test_training_starts_from_the_bundled_weights_of_shared_types(from_bundled):
     examples = make_examples(nlp)
     nlp.add_pipe("event_nugget").initialize(lambda: examples, labels=["Justice.Arrest-Jail"], from_bundled=from_bundled)
     assert (EXPECTED[0] in found(nlp(TEXT))) == from_bundled
+
+
+def first_weights(copies, from_bundled):
+    """Of one encoder layer, for that many copies of nine nuggets whose types the bundled model lacks."""
+    nlp = spacy.blank("en")
+    examples = make_examples(nlp) * copies
+    pipe = nlp.add_pipe("event_nugget")
+    pipe.initialize(lambda: examples, from_bundled=from_bundled)
+    return pipe.model.layers[1].get_param("W").ravel()
+
+
+def test_much_data_of_new_types_starts_near_the_bundled_weights():
+    exact, near, new = first_weights(1, None), first_weights(300, None), first_weights(300, False)
+    assert numpy.array_equal(first_weights(300, True), exact)
+    assert 0.8 < numpy.corrcoef(near, exact)[0, 1] < 0.95
+    assert abs(numpy.corrcoef(new, exact)[0, 1]) < 0.1
+    assert new.std() < near.std() < 1.2 * new.std() < exact.std()
 
 
 def test_initializing_without_data_keeps_the_weights():

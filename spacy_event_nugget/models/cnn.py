@@ -15,6 +15,7 @@ from ..records import Nugget
 from ..storage import read_nuggets
 from .embed import build_embed, get_vectors, inherit_embed, prepare_embed
 from .gated_window import build_gated_window, prepare_gated_window
+from .loosen import loosen, measure_spreads
 from .normalise import normalise
 from .nugget_model import NuggetModel
 from .ops import Array, uphill, use_fast_ops
@@ -131,6 +132,25 @@ class SpanCNN(NuggetModel):
         prepare_span_head(head, len(labels), len(realis), widest)
 
     def start_from(self, other: NuggetModel) -> bool:
+        if not self._inherit_encoder(other):
+            return False
+        types, realis = (
+            {new: other.attrs[kind].index(v) for new, v in enumerate(self.attrs[kind]) if v in other.attrs[kind]}
+            for kind in ("labels", "realis")
+        )
+        inherit_span_head(self.layers[-1], other.layers[-1], types, realis)
+        return True
+
+    def start_near(self, other: NuggetModel) -> bool:
+        """The span head stays new."""
+        new_spreads = {layer: measure_spreads(layer) for layer in self.layers[:-1]}
+        if not self._inherit_encoder(other):
+            return False
+        for layer, spreads in new_spreads.items():
+            loosen(layer, spreads)
+        return True
+
+    def _inherit_encoder(self, other: NuggetModel) -> bool:
         if not isinstance(other, SpanCNN) or self._encoder_shape() != other._encoder_shape():
             return False
         if not numpy.array_equal(get_vectors(self.layers[0]).table, get_vectors(other.layers[0]).table):
@@ -139,11 +159,6 @@ class SpanCNN(NuggetModel):
         for window, source in zip(self.layers[1:-1], other.layers[1:-1], strict=True):
             for name in window.param_names:
                 window.set_param(name, source.get_param(name).copy())
-        types, realis = (
-            {new: other.attrs[kind].index(v) for new, v in enumerate(self.attrs[kind]) if v in other.attrs[kind]}
-            for kind in ("labels", "realis")
-        )
-        inherit_span_head(self.layers[-1], other.layers[-1], types, realis)
         return True
 
     def _encoder_shape(self) -> object:

@@ -33,6 +33,10 @@ class NuggetModel(Model[Any, Any]):
         """Take over what fits of a trained model's weights, and say whether anything did."""
         return False
 
+    def start_near(self, other: "NuggetModel") -> bool:
+        """Like `start_from`, but with weights that much data for another task can still reshape."""
+        return False
+
     def learn(self, docs: Sequence[Doc], gold: Sequence[Doc]) -> float:
         """Add the gradients for one batch and return its loss. `gold` holds the annotated copies of `docs`."""
         raise NotImplementedError

@@ -15,7 +15,7 @@ from ..scoring import scorers  # noqa: F401  (registers the default scorer)
 from ..storage import SPANS_KEY, read_nuggets, write_nuggets
 from .base import EventPipe, training_examples
 
-ENOUGH_NUGGETS = 2500  # to learn new types better from scratch than from the bundled weights
+ENOUGH_NUGGETS = 2500  # to learn new types better from loosened bundled weights than from exact ones
 SCORE_WEIGHTS: dict[str, float | None] = {
     f"spans_{SPANS_KEY}_f": 0.5,
     f"spans_{SPANS_KEY}_p": 0.0,
@@ -77,7 +77,7 @@ class EventNugget(EventPipe):
         """Learn the label set and draw the first weights.
 
         With `from_bundled`, an English model of the bundled one's shape starts from its weights. By default it
-        does so where that helps: with little data, or with types that the bundled model has.
+        takes them as they are with little data or with types that the bundled model has, and else loosens them.
         """
         if self.keeps_weights(get_examples):
             return
@@ -87,7 +87,7 @@ class EventNugget(EventPipe):
         types = sorted({nugget.type for nugget in nuggets}.union(labels or ()))
         realis = sorted({nugget.realis for nugget in nuggets if nugget.realis})
         self.model.prepare(self.start_training(examples), gold, types, realis)
-        if from_bundled is None:
-            from_bundled = len(nuggets) < ENOUGH_NUGGETS or not set(types).isdisjoint(TYPES)
-        if from_bundled and any(self.model.start_from(model) for model in self.bundled_models()):
+        as_they_are = from_bundled or len(nuggets) < ENOUGH_NUGGETS or not set(types).isdisjoint(TYPES)
+        start = self.model.start_from if as_they_are else self.model.start_near
+        if from_bundled is not False and any(map(start, self.bundled_models())):
             logger.info("%s starts from the bundled English weights", self.name)
