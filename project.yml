@@ -90,6 +90,7 @@ commands:
     script:
       - python -m scripts.teaching.build_corpus casie1 casie2 casie3 casie4 casie5
       - python -m scripts.casie_experiments taught 1 2 3 4 5
+      - python -m scripts.casie_experiments taught 1 --blank
 
   - name: casie-transfer
     help: Measure what the bundled weights gain with 25 and 100 documents
